@@ -1,0 +1,96 @@
+//! Autocovariance averaged over series: directly for the first lags, and by FFT for slow chains.
+
+use super::Series;
+use crate::math::mean;
+
+/// Past this lag, one FFT for all lags is cheaper than going on one at a time.
+const DIRECT_LAGS: usize = 192;
+
+pub(super) struct Autocovariance {
+    centred: Series,
+    all_lags: Vec<f64>,
+}
+
+impl Autocovariance {
+    pub fn new(series: &Series) -> Autocovariance {
+        let mut values = Vec::with_capacity(series.values.len());
+        for one in series.each() {
+            let centre = mean(one);
+            values.extend(one.iter().map(|value| value - centre));
+        }
+        Autocovariance { centred: Series { values, length: series.length }, all_lags: Vec::new() }
+    }
+
+    pub fn at(&mut self, lag: usize) -> f64 {
+        if lag >= DIRECT_LAGS && self.all_lags.is_empty() {
+            self.all_lags = lagged_products(&self.centred);
+        }
+        let total = self
+            .all_lags
+            .get(lag)
+            .copied()
+            .unwrap_or_else(|| self.centred.each().map(|one| dot(one, &one[lag..])).sum());
+        total / self.centred.values.len() as f64
+    }
+}
+
+/// The chains' average autocorrelation at lags 0 to `last_lag`. Empty if it is undefined.
+pub fn autocorrelation(chains: &[Vec<f64>], last_lag: usize) -> Vec<f64> {
+    let length = chains.first().map_or(0, Vec::len);
+    if length < 4 {
+        return Vec::new();
+    }
+    let mut autocovariance = Autocovariance::new(&Series { values: chains.concat(), length });
+    let variance = autocovariance.at(0);
+    (0..=last_lag.min(length / 2))
+        .map(|lag| autocovariance.at(lag) / variance)
+        .take_while(|value| value.is_finite())
+        .collect()
+}
+
+/// Over the length of `b`. Eight running sums let the compiler use SIMD.
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a[..b.len()].as_chunks::<8>(), b.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (a, b) in a_blocks.iter().zip(b_blocks) {
+        (0..8).for_each(|lane| sums[lane] += a[lane] * b[lane]);
+    }
+    sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
+}
+
+/// Σ xₜ xₜ₊ₖ over all series, for every lag k: the transform of their summed power spectra.
+fn lagged_products(series: &Series) -> Vec<f64> {
+    let size = (2 * series.length).next_power_of_two();
+    let angle = |at: usize| libm::sincos(-std::f64::consts::TAU * at as f64 / size as f64);
+    let roots: Vec<(f64, f64)> = (0..size / 2).map(angle).collect();
+    let mut power = vec![(0.0, 0.0); size];
+    for one in series.each() {
+        let mut spectrum: Vec<(f64, f64)> = one.iter().map(|&value| (value, 0.0)).collect();
+        spectrum.resize(size, (0.0, 0.0));
+        fft(&mut spectrum, &roots);
+        power.iter_mut().zip(spectrum).for_each(|(total, (re, im))| total.0 += re * re + im * im);
+    }
+    fft(&mut power, &roots);
+    power[..series.length].iter().map(|(re, _)| re / size as f64).collect()
+}
+
+/// Radix 2, in place. The FFT crates choose their arithmetic by processor, so their bits vary.
+fn fft(values: &mut [(f64, f64)], roots: &[(f64, f64)]) {
+    let size = values.len();
+    for at in 0..size {
+        let mirrored = at.reverse_bits() >> (usize::BITS - size.ilog2());
+        if at < mirrored {
+            values.swap(at, mirrored);
+        }
+    }
+    for half in (0..size.ilog2()).map(|level| 1 << level) {
+        for block in values.chunks_exact_mut(2 * half) {
+            let (low, high) = block.split_at_mut(half);
+            for ((a, b), (sin, cos)) in low.iter_mut().zip(high).zip(roots.iter().step_by(size / (2 * half)))
+            {
+                let turned = (b.0 * cos - b.1 * sin, b.0 * sin + b.1 * cos);
+                (*a, *b) = ((a.0 + turned.0, a.1 + turned.1), (a.0 - turned.0, a.1 - turned.1));
+            }
+        }
+    }
+}

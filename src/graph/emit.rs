@@ -1,0 +1,279 @@
+//! Writes a program as a WebAssembly module whose SIMD lanes run over points.
+
+use super::schedule::{Pass, Schedule, Task};
+use super::wire::{Code, WORKSPACE, Wire, offset};
+use super::{Id, Indices, Node, Program, Routine};
+use std::cell::RefCell;
+use wasm_encoder::{self as wasm, BlockType, InstructionSink, ValType};
+
+/// A module that imports `core.memory` and each routine as `core.0`, `core.1`, …, and exports
+/// `evaluate(workspace, count, points, first, second)`. The count must be at least 1.
+pub struct Module {
+    pub bytes: Vec<u8>,
+    pub routines: Vec<Routine>,
+    /// What the memory at `workspace` must hold.
+    pub workspace: Vec<u64>,
+}
+
+const COUNT: u32 = 1;
+/// The addresses of the three arrays: points, then the two outputs.
+const ARRAYS: u32 = 2;
+const PARAMETERS: u32 = 5;
+/// The first point of the group being evaluated.
+const POINT: u32 = 5;
+/// Eight times the index of the element that a loop is at.
+const ELEMENT: u32 = 6;
+const ADDRESS: u32 = 7;
+/// For each array, the address of each lane's row.
+const ROWS: u32 = 8;
+const MOST_LANES: u32 = 4;
+const VECTORS: u32 = ROWS + 3 * MOST_LANES;
+
+/// Beyond this many nodes, interleaving would make the stack frame too large.
+const MOST_NODES_INTERLEAVED: usize = 1_000;
+
+struct Emitter<'a> {
+    program: &'a Program,
+    schedule: &'a Schedule,
+    code: &'a RefCell<Code>,
+    pairs: u32,
+    /// Each node's own locals, which outlive the temporaries of one operation.
+    locals: Vec<u32>,
+    /// Each vector's offset in the workspace, if it has one.
+    memory: Vec<usize>,
+}
+
+pub fn emit(program: &Program, batch: usize) -> Module {
+    let pairs = if batch > 2 && program.steps().count() <= MOST_NODES_INTERLEAVED { 2 } else { 1 };
+    let schedule = Schedule::new(program);
+    let mut code = Code::new(pairs, VECTORS);
+    let (mut locals, mut memory) = (vec![0; program.nodes.len()], vec![0; program.nodes.len()]);
+    for (id, node, length) in program.steps() {
+        match node {
+            Node::Constant(bits) => memory[id] = code.table(bits.iter().copied()),
+            _ => locals[id] = code.reserve_locals(),
+        }
+        if schedule.stored[id] {
+            memory[id] = code.table(std::iter::repeat_n(0, length * 2 * pairs as usize));
+        }
+    }
+    let code = RefCell::new(code);
+    Emitter { program, schedule: &schedule, code: &code, pairs, locals, memory }.function();
+    assemble(code.into_inner())
+}
+
+impl<'a> Emitter<'a> {
+    fn write(&self, instructions: impl FnOnce(&mut InstructionSink)) {
+        instructions(&mut self.code.borrow_mut().sink());
+    }
+
+    fn function(&self) {
+        let lanes = 2 * self.pairs;
+        let [first, second] = self.program.widths();
+        self.write(|sink| {
+            sink.loop_(BlockType::Empty);
+            // Lanes past the last point repeat it, so a batch needs no padding.
+            for lane in 0..lanes {
+                sink.local_get(POINT).i32_const(lane as i32).i32_add().local_tee(ADDRESS);
+                sink.local_get(COUNT).i32_const(1).i32_sub();
+                sink.local_get(ADDRESS).local_get(COUNT).i32_lt_u().select().local_set(ADDRESS);
+                for (array, width) in (0..).zip([self.program.dimension, first, second]) {
+                    sink.local_get(ADDRESS)
+                        .i32_const(8 * width as i32)
+                        .i32_mul()
+                        .local_get(ARRAYS + array)
+                        .i32_add();
+                    sink.local_set(ROWS + array * MOST_LANES + lane);
+                }
+            }
+        });
+        self.clear_totals();
+        for (&pass, tasks) in &self.schedule.passes {
+            self.pass(pass, tasks);
+        }
+        self.write(|sink| {
+            sink.local_get(POINT).i32_const(lanes as i32).i32_add().local_tee(POINT);
+            sink.local_get(COUNT).i32_lt_u().br_if(0).end().end();
+        });
+    }
+
+    fn clear_totals(&self) {
+        for (id, node, length) in self.program.steps() {
+            match node {
+                Node::Reduce(reduction, _) => {
+                    self.assign(id, Wire::constant(self.code, reduction.identity().to_bits()))
+                }
+                Node::Scatter { .. } => {
+                    self.each_element(length, || self.store(id, None, Wire::constant(self.code, 0)))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn each_element(&self, length: usize, body: impl FnOnce()) {
+        self.write(|sink| {
+            sink.i32_const(0).local_set(ELEMENT);
+        });
+        if length == 1 {
+            return body();
+        }
+        self.write(|sink| {
+            sink.loop_(BlockType::Empty);
+        });
+        body();
+        self.write(|sink| {
+            sink.local_get(ELEMENT).i32_const(8).i32_add().local_tee(ELEMENT);
+            sink.i32_const(8 * length as i32).i32_lt_u().br_if(0).end();
+        });
+    }
+
+    fn pass(&self, pass: Pass, tasks: &[Task]) {
+        self.each_element(pass.length, || {
+            for &task in tasks {
+                let temporaries = self.code.borrow().free_local;
+                self.task(pass, task);
+                self.code.borrow_mut().free_local = temporaries;
+            }
+        });
+    }
+
+    fn task(&self, pass: Pass, task: Task) {
+        match task {
+            Task::Compute(id) => {
+                let value = self.compute(id, pass);
+                self.assign(id, value);
+                if self.schedule.stored[id] {
+                    self.store(id, None, value);
+                }
+            }
+            Task::Deposit { scatter, source } => {
+                let Node::Scatter { sources, .. } = self.program.node(scatter) else { unreachable!() };
+                let (source, indices) = &sources[source];
+                let table = Some(self.index_table(indices));
+                self.store(scatter, table, self.load(scatter, table) + self.read(*source, pass));
+            }
+            Task::Write { output, column, node } => {
+                let value = self.read(node, pass);
+                self.write(|sink| {
+                    for lane in 0..2 * self.pairs {
+                        row_address(sink, 1 + output as u32, lane);
+                        value.push(sink, lane / 2);
+                        sink.v128_store64_lane(offset(8 * column), (lane % 2) as u8);
+                    }
+                });
+            }
+        }
+    }
+
+    fn compute(&self, id: Id, pass: Pass) -> Wire<'a> {
+        match self.program.node(id) {
+            Node::Input { start, .. } => Wire::new(self.code, |sink, pair| {
+                row_address(sink, 0, 2 * pair + 1);
+                row_address(sink, 0, 2 * pair);
+                sink.v128_load64_splat(offset(8 * start)).v128_load64_lane(offset(8 * start), 1);
+            }),
+            Node::Apply(op, operands) => {
+                let values: Vec<Wire> = operands.iter().map(|&operand| self.read(operand, pass)).collect();
+                op.compute(std::array::from_fn(|which| values[which.min(values.len() - 1)]))
+            }
+            Node::Reduce(reduction, source) => {
+                reduction.combine(Wire::locals(self.code, self.locals[id]), self.read(*source, pass))
+            }
+            Node::Gather(source, _) if self.program.length(*source) == 1 => self.read(*source, pass),
+            Node::Gather(source, indices) => self.load(*source, Some(self.index_table(indices))),
+            Node::Constant(_) | Node::Scatter { .. } => unreachable!("these have no task of their own"),
+        }
+    }
+
+    /// The current element of a node.
+    fn read(&self, id: Id, pass: Pass) -> Wire<'a> {
+        match self.program.node(id) {
+            Node::Constant(bits) if bits.len() == 1 => Wire::constant(self.code, bits[0]),
+            Node::Constant(_) => Wire::new(self.code, |sink, _| {
+                sink.local_get(WORKSPACE)
+                    .local_get(ELEMENT)
+                    .i32_add()
+                    .v128_load64_splat(offset(self.memory[id]));
+            }),
+            _ if self.program.length(id) == 1 || self.schedule.home[id] == Some(pass) => {
+                Wire::locals(self.code, self.locals[id])
+            }
+            _ => self.load(id, None),
+        }
+    }
+
+    fn assign(&self, id: Id, value: Wire) {
+        self.write(|sink| {
+            for pair in 0..self.pairs {
+                value.push(sink, pair);
+                sink.local_set(self.locals[id] + pair);
+            }
+        });
+    }
+
+    /// Each index is stored as eight times itself, like `ELEMENT`.
+    fn index_table(&self, indices: &Indices) -> usize {
+        self.code.borrow_mut().table(indices.iter().map(|&index| 8 * u64::from(index)))
+    }
+
+    /// Pushes the address of the current element of a stored vector, or of the one that `table` maps it to.
+    fn stored_address(&self, sink: &mut InstructionSink, table: Option<usize>) {
+        sink.local_get(ELEMENT);
+        if let Some(table) = table {
+            sink.local_get(WORKSPACE).i32_add().i32_load(offset(table));
+        }
+        sink.i32_const(2 * self.pairs as i32).i32_mul().local_get(WORKSPACE).i32_add();
+    }
+
+    fn load(&self, id: Id, table: Option<usize>) -> Wire<'a> {
+        Wire::new(self.code, |sink, pair| {
+            self.stored_address(sink, table);
+            sink.v128_load(offset(self.memory[id] + 16 * pair as usize));
+        })
+    }
+
+    fn store(&self, id: Id, table: Option<usize>, value: Wire) {
+        self.write(|sink| {
+            for pair in 0..self.pairs {
+                self.stored_address(sink, table);
+                value.push(sink, pair);
+                sink.v128_store(offset(self.memory[id] + 16 * pair as usize));
+            }
+        });
+    }
+}
+
+fn row_address(sink: &mut InstructionSink, array: u32, lane: u32) {
+    sink.local_get(ROWS + array * MOST_LANES + lane).local_get(ELEMENT).i32_add();
+}
+
+fn assemble(code: Code) -> Module {
+    let mut types = wasm::TypeSection::new();
+    types.ty().function([ValType::I32; PARAMETERS as usize], []);
+    types.ty().function([ValType::F64; 2], [ValType::F64]);
+
+    let mut imports = wasm::ImportSection::new();
+    let memory =
+        wasm::MemoryType { minimum: 0, maximum: None, memory64: false, shared: false, page_size_log2: None };
+    imports.import("core", "memory", memory);
+    for index in 0..code.routines.len() {
+        imports.import("core", &index.to_string(), wasm::EntityType::Function(1));
+    }
+
+    let mut body = wasm::Function::new([
+        (VECTORS - PARAMETERS, ValType::I32),
+        (code.locals_end - VECTORS, ValType::V128),
+    ]);
+    body.raw(code.bytes);
+
+    let mut module = wasm::Module::new();
+    module.section(&types).section(&imports).section(wasm::FunctionSection::new().function(0));
+    module.section(wasm::ExportSection::new().export(
+        "evaluate",
+        wasm::ExportKind::Func,
+        code.routines.len() as u32,
+    ));
+    module.section(wasm::CodeSection::new().function(&body));
+    Module { bytes: module.finish(), routines: code.routines, workspace: code.workspace }
+}

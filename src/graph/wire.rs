@@ -1,0 +1,202 @@
+//! The emitting back end: arithmetic on a [`Wire`] writes WebAssembly SIMD instructions.
+
+use super::lanes::{Lanes, MANTISSA_BITS, Routine};
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ops;
+use wasm_encoder::{InstructionSink, MemArg};
+
+/// The function's first parameter: the address of its workspace.
+pub const WORKSPACE: u32 = 0;
+
+pub fn offset(bytes: usize) -> MemArg {
+    MemArg { offset: bytes as u64, align: 2, target: Default::default(), ordering: None }
+}
+
+/// The function being written.
+#[derive(Default)]
+pub struct Code {
+    pub bytes: Vec<u8>,
+    /// The workspace's first contents: scratch space, then constants and tables of indices.
+    pub workspace: Vec<u64>,
+    constants: HashMap<u64, usize>,
+    /// Vectors computed side by side. Interleaving two hides the latency of exp and log.
+    pub pairs: u32,
+    /// The next free vector local, and the end of those ever used.
+    pub free_local: u32,
+    pub locals_end: u32,
+    /// The functions that the module imports, in order.
+    pub routines: Vec<Routine>,
+}
+
+impl Code {
+    pub fn new(pairs: u32, first_local: u32) -> Code {
+        Code { pairs, free_local: first_local, locals_end: first_local, ..Code::default() }
+    }
+
+    pub fn sink(&mut self) -> InstructionSink<'_> {
+        InstructionSink::new(&mut self.bytes)
+    }
+
+    pub fn reserve_locals(&mut self) -> u32 {
+        self.free_local += self.pairs;
+        self.locals_end = self.locals_end.max(self.free_local);
+        self.free_local - self.pairs
+    }
+
+    /// Appends to the workspace and returns the offset in bytes.
+    pub fn table(&mut self, words: impl IntoIterator<Item = u64>) -> usize {
+        let at = 8 * self.workspace.len();
+        self.workspace.extend(words);
+        at
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    /// The first of `pairs` consecutive locals.
+    Locals(u32),
+    /// An offset in the workspace. Engines build vector literals far more slowly than they load them.
+    Constant(usize),
+}
+
+/// One value for each of the points being evaluated together.
+#[derive(Clone, Copy)]
+pub struct Wire<'c> {
+    code: &'c RefCell<Code>,
+    place: Place,
+}
+
+impl<'c> Wire<'c> {
+    pub fn locals(code: &'c RefCell<Code>, first: u32) -> Self {
+        Wire { code, place: Place::Locals(first) }
+    }
+
+    pub fn constant(code: &'c RefCell<Code>, bits: u64) -> Self {
+        let mut writing = code.borrow_mut();
+        let at = writing.constants.get(&bits).copied().unwrap_or_else(|| writing.table([bits]));
+        writing.constants.insert(bits, at);
+        Wire { code, place: Place::Constant(at) }
+    }
+
+    /// A new value. `write` leaves the vector for the given pair on the stack.
+    pub fn new(code: &'c RefCell<Code>, write: impl Fn(&mut InstructionSink, u32)) -> Self {
+        let mut writing = code.borrow_mut();
+        let first = writing.reserve_locals();
+        for pair in 0..writing.pairs {
+            write(&mut writing.sink(), pair);
+            writing.sink().local_set(first + pair);
+        }
+        Wire::locals(code, first)
+    }
+
+    pub fn push(self, sink: &mut InstructionSink, pair: u32) {
+        match self.place {
+            Place::Locals(first) => sink.local_get(first + pair),
+            Place::Constant(at) => sink.local_get(WORKSPACE).v128_load64_splat(offset(at)),
+        };
+    }
+
+    fn instruction(operands: &[Self], write: impl Fn(&mut InstructionSink)) -> Self {
+        Wire::new(operands[0].code, |sink, pair| {
+            operands.iter().for_each(|operand| operand.push(sink, pair));
+            write(sink);
+        })
+    }
+}
+
+macro_rules! instruction {
+    ($operands:expr, $($call:tt)*) => {
+        Wire::instruction(&$operands, |sink| {
+            sink.$($call)*;
+        })
+    };
+}
+
+impl Lanes for Wire<'_> {
+    type Mask = Self;
+
+    fn number(self, value: f64) -> Self {
+        Wire::constant(self.code, value.to_bits())
+    }
+    fn abs(self) -> Self {
+        instruction!([self], f64x2_abs())
+    }
+    fn sqrt(self) -> Self {
+        instruction!([self], f64x2_sqrt())
+    }
+    fn floor(self) -> Self {
+        instruction!([self], f64x2_floor())
+    }
+    fn less(self, other: Self) -> Self {
+        instruction!([self, other], f64x2_lt())
+    }
+    fn at_most(self, other: Self) -> Self {
+        instruction!([self, other], f64x2_le())
+    }
+    fn equals(self, other: Self) -> Self {
+        instruction!([self, other], f64x2_eq())
+    }
+    fn choose(mask: Self, yes: Self, no: Self) -> Self {
+        instruction!([yes, no, mask], v128_bitselect())
+    }
+    fn and_bits(self, bits: u64) -> Self {
+        instruction!([self, Wire::constant(self.code, bits)], v128_and())
+    }
+    fn or_bits(self, bits: u64) -> Self {
+        instruction!([self, Wire::constant(self.code, bits)], v128_or())
+    }
+    fn shift_up(self) -> Self {
+        instruction!([self], i32_const(MANTISSA_BITS as i32).i64x2_shl())
+    }
+    fn shift_down(self) -> Self {
+        instruction!([self], i32_const(MANTISSA_BITS as i32).i64x2_shr_u())
+    }
+
+    fn call(self, routine: Routine, second: Self) -> Self {
+        let import = {
+            let routines = &mut self.code.borrow_mut().routines;
+            routines.iter().position(|&known| known == routine).unwrap_or_else(|| {
+                routines.push(routine);
+                routines.len() - 1
+            })
+        };
+        Wire::new(self.code, |sink, pair| {
+            self.push(sink, pair);
+            for lane in 0..2 {
+                for operand in [self, second] {
+                    operand.push(sink, pair);
+                    sink.f64x2_extract_lane(lane);
+                }
+                sink.call(import as u32).f64x2_replace_lane(lane);
+            }
+        })
+    }
+}
+
+macro_rules! operators {
+    ($($trait:ident $method:ident $instruction:ident),*) => {$(
+        impl ops::$trait for Wire<'_> {
+            type Output = Self;
+            fn $method(self, other: Self) -> Self {
+                instruction!([self, other], $instruction())
+            }
+        }
+
+        impl ops::$trait<f64> for Wire<'_> {
+            type Output = Self;
+            fn $method(self, other: f64) -> Self {
+                ops::$trait::$method(self, self.number(other))
+            }
+        }
+    )*};
+}
+
+operators!(Add add f64x2_add, Sub sub f64x2_sub, Mul mul f64x2_mul, Div div f64x2_div);
+
+impl ops::Neg for Wire<'_> {
+    type Output = Self;
+    fn neg(self) -> Self {
+        instruction!([self], f64x2_neg())
+    }
+}

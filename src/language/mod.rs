@@ -1,0 +1,13 @@
+//! The formula language: text to a syntax tree, and the tree back to typeset mathematics.
+
+mod expression;
+mod latex;
+mod lexer;
+mod statement;
+pub mod syntax;
+mod tokens;
+mod unicode;
+
+pub use latex::{name as typeset_name, typeset};
+pub use statement::parse;
+pub use unicode::canonical_name;

@@ -1,0 +1,23 @@
+//! Monte Carlo samplers for typed densities, with the exact answers to check them against.
+//!
+//! Text becomes a syntax tree ([`language`]), then an expression [`graph`], then a [`target`].
+//! A [`run`] moves chains over it with a [`sampler`], and [`diagnostics`] and [`plot`] describe
+//! the draws.
+
+pub mod diagnostics;
+pub mod error;
+pub mod graph;
+pub mod input;
+pub mod language;
+pub mod limits;
+pub mod math;
+pub mod plot;
+pub mod run;
+pub mod sampler;
+pub mod target;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
+pub mod words;
+
+pub use error::{Error, Result};
+pub use run::{Experiment, Run};

@@ -1,0 +1,21 @@
+//! The stated limits. `docs/api.md` lists them for users.
+
+pub const TEXT_LENGTH: usize = 100_000;
+/// Brackets or operators within one another. Deep recursion would kill the WebAssembly instance.
+pub const NESTING: usize = 200;
+/// Operations on unknowns, once functions are expanded. An operation on a vector counts once.
+pub const OPERATIONS: usize = 2_000;
+/// Pieces of syntax visited while expanding functions, which can grow exponentially.
+pub const EXPANSION: usize = 200_000;
+pub const VECTOR_LENGTH: usize = 200_000;
+/// Numbers in all the vectors of a formula together.
+pub const ELEMENTS: usize = 20_000_000;
+pub const UNKNOWNS: usize = 1_000;
+pub const CHAINS: usize = 10_000;
+pub const LEAPFROGS: usize = 10_000;
+/// Iterations of warm-up, and iterations in one call of `step`.
+pub const ITERATIONS: usize = 1_000_000_000;
+/// Values that the draw store holds before it thins.
+pub const STORED_VALUES: usize = 5_000_000;
+/// Bins, grid cells or points along one side of a plot.
+pub const PLOT_RESOLUTION: usize = 2_048;

@@ -1,0 +1,67 @@
+//! Scalar mathematics that gives the same bits on every platform.
+
+pub use crate::graph::elementary::{exp, log, log_add_exp};
+
+pub fn square(x: f64) -> f64 {
+    x * x
+}
+
+pub fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// The sample variance, with divisor n − 1.
+pub fn variance(values: &[f64]) -> f64 {
+    let centre = mean(values);
+    values.iter().map(|value| square(value - centre)).sum::<f64>() / (values.len() as f64 - 1.0)
+}
+
+pub fn sorted(mut values: Vec<f64>) -> Vec<f64> {
+    values.sort_unstable_by(f64::total_cmp);
+    values
+}
+
+/// The quantile of sorted values, interpolated linearly as R and NumPy do by default.
+pub fn quantile(sorted: &[f64], probability: f64) -> f64 {
+    let Some(last) = sorted.len().checked_sub(1) else { return f64::NAN };
+    let position = probability * last as f64;
+    let below = position as usize;
+    sorted[below] + (sorted[last.min(below + 1)] - sorted[below]) * (position - below as f64)
+}
+
+pub fn normal_cdf(z: f64) -> f64 {
+    0.5 * libm::erfc(-z / std::f64::consts::SQRT_2)
+}
+
+pub fn normal_density(z: f64) -> f64 {
+    exp(-0.5 * z * z) / std::f64::consts::TAU.sqrt()
+}
+
+/// The inverse of [`normal_cdf`] on (0, 1): Abramowitz and Stegun's 26.2.23, then Halley's method.
+pub fn normal_quantile(probability: f64) -> f64 {
+    let tail = probability.min(1.0 - probability);
+    let t = (-2.0 * log(tail)).sqrt();
+    let mut z = (2.515517 + t * (0.802853 + t * 0.010328))
+        / (1.0 + t * (1.432788 + t * (0.189269 + t * 0.001308)))
+        - t;
+    // The first guess is within 5e-4 and Halley's method triples the digits.
+    let newton = (normal_cdf(z) - tail) / normal_density(z);
+    z -= newton / (1.0 + 0.5 * z * newton);
+    if probability > 0.5 { -z } else { z }
+}
+
+/// The derivative of log Γ, by reflection, recurrence and the asymptotic series.
+pub fn digamma(mut x: f64) -> f64 {
+    use std::f64::consts::PI;
+    if x <= 0.0 {
+        return if x == x.floor() { f64::NAN } else { digamma(1.0 - x) - PI / libm::tan(PI * x) };
+    }
+    let mut shift = 0.0;
+    while x < 12.0 {
+        shift += 1.0 / x;
+        x += 1.0;
+    }
+    let r = 1.0 / (x * x);
+    let series = r * (1.0 / 12.0 - r * (1.0 / 120.0 - r * (1.0 / 252.0 - r * (1.0 / 240.0 - r / 132.0))));
+    log(x) - 0.5 / x - series - shift
+}

@@ -1,0 +1,13 @@
+//! The numbers behind the plots. None costs more as the run grows.
+//!
+//! While warm-up lasts they show warm-up, so that there is always something to watch.
+
+mod contours;
+mod histogram;
+mod landscape;
+mod series;
+mod window;
+
+pub use histogram::{Counts, Histogram};
+pub use landscape::Landscape;
+pub use series::Trace;

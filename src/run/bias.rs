@@ -1,0 +1,34 @@
+//! Tests one unknown's draws against its exact marginal, allowing for autocorrelation.
+//!
+//! It compares probabilities of intervals, which exist even where means and variances do not.
+
+use crate::diagnostics::{Share, Tally};
+use crate::target::exact::{CERTAINTY, Marginal};
+
+/// In standard errors. It is high because the page tests many intervals, again and again.
+const THRESHOLD: f64 = 6.0;
+/// With fewer effective draws, the standard error is itself too uncertain to convict with.
+const LEAST_ESS: f64 = 50.0;
+
+pub struct Discrepancy {
+    pub seen: Share,
+    pub exact: f64,
+    pub standard_errors: f64,
+}
+
+/// The interval whose share of the draws is furthest from its probability, if that is beyond chance.
+pub fn worst(tally: &Tally, marginal: &Marginal) -> Option<Discrepancy> {
+    let compare = |seen: Share| {
+        let exact = marginal.cdf(seen.to) - if seen.from.is_finite() { marginal.cdf(seen.from) } else { 0.0 };
+        let variance = (exact * (1.0 - exact)).max(seen.share * (1.0 - seen.share));
+        let standard_errors = ((seen.share - exact).abs() - 2.0 * CERTAINTY) / (variance / seen.ess).sqrt();
+        Discrepancy { seen, exact, standard_errors }
+    };
+    tally
+        .shares()
+        .into_iter()
+        .filter(|seen| seen.ess >= LEAST_ESS)
+        .map(compare)
+        .filter(|discrepancy| discrepancy.standard_errors > THRESHOLD)
+        .max_by(|a, b| a.standard_errors.total_cmp(&b.standard_errors))
+}

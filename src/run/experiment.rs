@@ -1,0 +1,77 @@
+//! An experiment: everything that decides a run's draws.
+
+use crate::input::Input;
+use crate::language::canonical_name;
+use crate::sampler::Settings;
+use crate::target::Given;
+use crate::{Error, Result, limits, words};
+use std::collections::BTreeMap;
+
+const FIELDS: [&str; 8] = ["target", "data", "sliders", "sampler", "chains", "warmup", "seed", "start"];
+
+#[derive(Clone)]
+pub struct Experiment {
+    pub target: String,
+    pub given: Given,
+    pub settings: Settings,
+    pub chains: usize,
+    pub warmup: u64,
+    pub seed: u32,
+    /// On the user's scale: one point per chain, or one for all.
+    pub start: Option<Vec<Vec<f64>>>,
+}
+
+impl Experiment {
+    pub fn read(input: &Input) -> Result<Experiment> {
+        input.allow_only("experiment", &FIELDS)?;
+        let whole = |field, default, least, most| match input.get(field) {
+            Input::Missing => Ok(default),
+            given => given.whole(field, least, most),
+        };
+        let start = input.get("start");
+        Ok(Experiment {
+            target: input.get("target").text("target")?.into(),
+            given: read_given(input)?,
+            settings: Settings::read(input.get("sampler"))?,
+            chains: whole("chains", 4, 1, limits::CHAINS)?,
+            warmup: whole("warmup", 1000, 0, limits::ITERATIONS)? as u64,
+            seed: whole("seed", 1, 0, u32::MAX as usize)? as u32,
+            start: (!start.is_missing())
+                .then(|| start.rows("start", "a list of points, such as [[0, 1]]"))
+                .transpose()?,
+        })
+    }
+}
+
+/// The `data` and `sliders` of an experiment.
+pub fn read_given(input: &Input) -> Result<Given> {
+    let column = |name: &str, column: &Input| match column {
+        Input::Number(value) => Ok(vec![*value]),
+        _ if column.numbers(name)?.len() <= limits::VECTOR_LENGTH => Ok(column.numbers(name)?.to_vec()),
+        _ => Err(Error::new(format!(
+            "`{name}` is past the limit of {} rows.",
+            words::count(limits::VECTOR_LENGTH as u64)
+        ))),
+    };
+    Ok(Given {
+        data: by_name(input, "data", column)?,
+        sliders: by_name(input, "sliders", |name, value| value.finite(name))?,
+    })
+}
+
+fn by_name<T>(
+    input: &Input,
+    field: &str,
+    read: impl Fn(&str, &Input) -> Result<T>,
+) -> Result<BTreeMap<String, T>> {
+    let mut values = BTreeMap::new();
+    for (name, value) in input.get(field).entries(field)? {
+        if values.insert(canonical_name(name), read(&format!("{field}.{name}"), value)?).is_some() {
+            return Err(Error::new(format!(
+                "`{field}` gives `{}` twice, in two spellings.",
+                canonical_name(name)
+            )));
+        }
+    }
+    Ok(values)
+}

@@ -1,0 +1,170 @@
+//! What is wrong with a run, in plain words, with what to try next.
+
+use super::{Run, bias};
+use crate::diagnostics::Diagnostics;
+use crate::target::exact::Exact;
+use crate::words::{self, count, number};
+
+/// Before this many iterations, the chains are expected to remember their starts.
+const SETTLING: u64 = 100;
+const LARGEST_RHAT: f64 = 1.05;
+const LEAST_ESS: f64 = 100.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum FindingKind {
+    Diverged,
+    Improper,
+    Biased,
+    NotMixed,
+    Stuck,
+}
+
+#[derive(Clone, Debug, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Finding {
+    pub kind: FindingKind,
+    pub message: String,
+}
+
+impl Run {
+    pub(super) fn findings(&mut self, figures: &[Diagnostics]) -> Vec<Finding> {
+        let (improper, stuck) = (self.improper(), self.stuck());
+        // Either of these explains a poor sample already.
+        let judged = improper.is_none() && stuck.is_none() && self.is_diagnosable();
+        let messages = [
+            (FindingKind::Improper, improper),
+            (FindingKind::Diverged, self.diverged_chains().or_else(|| self.diverged_trajectories())),
+            (FindingKind::Stuck, stuck),
+            (FindingKind::Biased, judged.then(|| self.biased()).flatten()),
+            (FindingKind::NotMixed, judged.then(|| self.not_mixed(figures)).flatten()),
+        ];
+        messages.into_iter().filter_map(|(kind, message)| Some(Finding { kind, message: message? })).collect()
+    }
+
+    fn law(&self) -> String {
+        if self.power() == 1.0 {
+            "the target".into()
+        } else {
+            format!("the target to the power β = {}", number(self.power()))
+        }
+    }
+
+    fn improper(&self) -> Option<String> {
+        let Exact::Improper(reason) = &self.exact else { return None };
+        Some(format!(
+            "The integral of {} is infinite: {reason}. It is improper, so there is no distribution for the chains to settle on. \
+             Check its signs, or bound the unknown with a line such as `param x in (0, 1)`.",
+            self.law()
+        ))
+    }
+
+    /// "Chain 2", or "3 of the 4 chains".
+    fn subject(&self, first: usize, how_many: usize) -> String {
+        match (how_many, self.chain_count()) {
+            (_, 1) => "The chain".into(),
+            (1, _) => format!("Chain {}", first + 1),
+            (some, all) if some == all => "Every chain".into(),
+            (some, all) => format!("{} of the {} chains", count(some as u64), count(all as u64)),
+        }
+    }
+
+    fn diverged_chains(&self) -> Option<String> {
+        let (iteration, chain) = self
+            .diverged_at
+            .iter()
+            .zip(0..)
+            .filter_map(|(iteration, chain)| Some(((*iteration)?, chain)))
+            .min()?;
+        let lost = self.chain_count() - self.live_chains();
+        Some(format!(
+            "{} left the finite numbers and stopped, {}at iteration {}. Either each step overshot by more than the last, \
+             or one landed where the gradient is undefined. Try a smaller step, or a sampler with an accept step.",
+            self.subject(chain, lost),
+            if lost > 1 { "the first " } else { "" },
+            count(iteration)
+        ))
+    }
+
+    fn diverged_trajectories(&self) -> Option<String> {
+        (!self.is_warming_up() && self.counts.divergent > 0).then(|| {
+            format!(
+                "{} of {} trajectories diverged: the energy error passed 1000. They met a region too sharply curved for this step, \
+                 or where the density is zero, and the draws may be missing what lies there. Try a smaller step, or declare bounds with `param`.",
+                count(self.counts.divergent),
+                count(self.counts.proposed)
+            )
+        })
+    }
+
+    fn stuck(&self) -> Option<String> {
+        let stuck = self.movement.stuck();
+        let wait = stuck.iter().map(|&(_, wait)| wait).min()?;
+        let cause = if self.counts.accepted == self.counts.proposed {
+            "The step is too small to change the position. Try a larger one."
+        } else {
+            "Proposals land where the density is far lower, and are rejected. Try a smaller step, or another start."
+        };
+        let verb = if stuck.len() == 1 || stuck.len() == self.chain_count() { "has" } else { "have" };
+        Some(format!(
+            "{} {verb} not moved in {} iterations. {cause}",
+            self.subject(stuck[0].0, stuck.len()),
+            count(wait)
+        ))
+    }
+
+    fn biased(&mut self) -> Option<String> {
+        let marginals = &self.exact.certain().filter(|_| self.iteration >= SETTLING)?.marginals;
+        let found = self.record.tallies().iter().zip(marginals).zip(self.target.unknowns());
+        let (worst, unknown) = found
+            .filter_map(|((tally, marginal), unknown)| Some((bias::worst(tally, marginal)?, unknown)))
+            .max_by(|a, b| a.0.standard_errors.total_cmp(&b.0.standard_errors))?;
+        let (name, from, to) = (&unknown.name, worst.seen.from, worst.seen.to);
+        let place = |end| words::precisely(end, to - from);
+        let interval = if from.is_finite() {
+            format!("between {} and {}", place(from), place(to))
+        } else {
+            format!("below {}", words::precisely(to, 1.0))
+        };
+        let gap = (worst.seen.share - worst.exact).abs();
+        let percent = |share: f64| format!("{:.*}%", if gap < 0.005 { 2 } else { 1 }, 100.0 * share);
+        let advice = self.sampler.bias.unwrap_or(
+            "This sampler is exact in the long run, so the chains have yet to reach part of the target or to forget their starts. \
+             Try a longer warm-up, more chains or another step.",
+        );
+        Some(format!(
+            "{} of the draws have {name} {interval}, where {} has {}: a gap of {:.0} standard errors. {advice}",
+            percent(worst.seen.share),
+            self.law(),
+            percent(worst.exact),
+            worst.standard_errors
+        ))
+    }
+
+    fn not_mixed(&self, figures: &[Diagnostics]) -> Option<String> {
+        if self.record.store.iterations < SETTLING {
+            return None;
+        }
+        let named = || figures.iter().zip(self.target.unknowns());
+        let disagreeing = named()
+            .filter(|(figures, _)| figures.rhat > LARGEST_RHAT)
+            .max_by(|a, b| a.0.rhat.total_cmp(&b.0.rhat));
+        let scarce = named()
+            .filter(|(figures, _)| figures.ess_bulk < LEAST_ESS)
+            .min_by(|a, b| a.0.ess_bulk.total_cmp(&b.0.ess_bulk));
+        let symptom = match (disagreeing, scarce) {
+            (Some((figures, unknown)), _) => format!(
+                "The chains do not yet agree about {}: R-hat is {}.",
+                unknown.name,
+                number(figures.rhat)
+            ),
+            (_, Some((figures, unknown))) => format!(
+                "The draws of {} are worth only {:.0} independent ones.",
+                unknown.name, figures.ess_bulk
+            ),
+            _ => return None,
+        };
+        Some(format!("{symptom} Run for longer. If this lasts, try another step or another sampler."))
+    }
+}

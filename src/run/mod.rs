@@ -1,0 +1,256 @@
+//! A run: the chains of one experiment, stepped in batches, and what they have drawn.
+
+mod bias;
+mod csv;
+mod experiment;
+mod findings;
+mod movement;
+mod recent;
+mod record;
+mod start;
+mod store;
+mod story;
+mod summary;
+
+pub use experiment::{Experiment, read_given};
+pub use findings::{Finding, FindingKind};
+pub use recent::RECENT_CHAINS;
+pub use story::{Part, Shape, Story};
+pub use summary::{Effort, Summary};
+
+use crate::graph::{Compiler, Evaluator, interpret};
+use crate::sampler::{Chains, Kernel, Observer, Points, Sampler, StepTuner, Transition};
+use crate::target::exact::Exact;
+use crate::target::{Formula, Target};
+use crate::{Error, Result, words};
+use movement::Movement;
+use record::Record;
+
+pub struct Run {
+    pub target: Target,
+    /// The law that the draws should follow: the target, to the kernel's power.
+    pub exact: Exact,
+    sampler: &'static Sampler,
+    compile: Compiler,
+    density: Formula,
+    to_user_scale: Option<Box<dyn Evaluator>>,
+    kernel: Box<dyn Kernel>,
+    tuner: Option<StepTuner>,
+    chains: Chains,
+    transitions: Vec<Transition>,
+    observer: Observer,
+    warmup: u64,
+    iteration: u64,
+    /// Every chain's point on the user's scale. NaN once the chain has diverged.
+    positions: Vec<f64>,
+    /// The iteration in which each chain left the finite numbers, if it has.
+    diverged_at: Vec<Option<u64>>,
+    /// These three cover warm-up while it lasts, so that it can be watched, and then start afresh.
+    pub(crate) record: Record,
+    movement: Movement,
+    counts: Counts,
+}
+
+#[derive(Default)]
+struct Counts {
+    proposed: u64,
+    accepted: u64,
+    divergent: u64,
+}
+
+impl Run {
+    /// A run on the native back end.
+    pub fn new(experiment: &Experiment) -> Result<Run> {
+        Run::compiled_by(interpret, experiment)
+    }
+
+    pub fn compiled_by(compile: Compiler, experiment: &Experiment) -> Result<Run> {
+        let &Experiment { chains: count, warmup, seed, .. } = experiment;
+        let target = Target::new(&experiment.target, &experiment.given)?;
+        let (dimension, sampler) = (target.dimension(), experiment.settings.sampler);
+        let kernel = (sampler.build)(&experiment.settings, dimension)?;
+        let exact = Exact::of(&target, kernel.power(), experiment.start.as_deref().unwrap_or(&[]), compile)?;
+
+        let mut density = Formula::new(&target, compile, count)?;
+        let region = exact.answer().map(|answer| start::Region::new(&target, answer, kernel.power()));
+        let start = match &experiment.start {
+            Some(points) => start::given(&target, &mut density, points, count)?,
+            None => start::scattered(&target, &mut density, region.as_ref(), count, seed)?,
+        };
+        // Looking for a start is not part of sampling.
+        density.evaluations = 0;
+        let step = experiment.settings.step();
+        let first_step =
+            step.unwrap_or_else(|tuning| (tuning.first_guess)(region.map_or(1.0, |region| region.scale)));
+        let chains = Chains::new(Points::new(dimension, start, &mut density), first_step, seed);
+
+        let mut run = Run {
+            to_user_scale: target.is_bounded().then(|| compile(target.to_user_scale(), count)).transpose()?,
+            tuner: step.err().map(|tuning| StepTuner::new(tuning, &chains, warmup)),
+            transitions: vec![Transition::default(); count],
+            observer: Observer::default(),
+            iteration: 0,
+            positions: vec![0.0; count * dimension],
+            diverged_at: vec![None; count],
+            record: Record::new(count, dimension),
+            movement: Movement::default(),
+            counts: Counts::default(),
+            target,
+            exact,
+            sampler,
+            compile,
+            density,
+            kernel,
+            chains,
+            warmup,
+        };
+        run.update_positions();
+        run.movement = Movement::new(&run.positions, dimension);
+        Ok(run)
+    }
+
+    /// Advances every chain by `iterations`, warm-up included.
+    pub fn step(&mut self, iterations: u64) {
+        for _ in 0..iterations {
+            if self.chains.count() == 0 {
+                return;
+            }
+            self.iterate();
+        }
+    }
+
+    /// Advances every chain by one iteration, and tells what `chain` did, unless it had diverged.
+    pub fn step_watching(&mut self, chain: usize) -> Option<Story> {
+        self.observer.watched = self.chains.ids.iter().position(|&id| id == chain);
+        let from = self
+            .observer
+            .watched
+            .map(|row| self.chains.current.position[self.chains.current.row(row)].to_vec());
+        self.step(1);
+        let events = std::mem::take(&mut self.observer).events;
+        let mut to_user_scale = |points: &[f64]| {
+            let mut converted = vec![0.0; points.len()];
+            convert(&mut self.to_user_scale, points, &mut converted);
+            converted
+        };
+        Some(Story::new(chain, self.iteration, from?, &events, &mut to_user_scale))
+    }
+
+    fn iterate(&mut self) {
+        // Warm-up's record is dropped only now, so that the page never has an empty one to show.
+        if self.iteration == self.warmup && self.warmup > 0 {
+            self.record = Record::new(self.chain_count(), self.target.dimension());
+            self.movement = Movement::new(&self.positions, self.target.dimension());
+            self.counts = Counts::default();
+        }
+        self.iteration += 1;
+        let transitions = &mut self.transitions[..self.chains.count()];
+        self.kernel.transition(&mut self.chains, &mut self.density, transitions, &mut self.observer);
+        if let Some(tuner) = self.tuner.as_mut().filter(|_| self.iteration <= self.warmup) {
+            tuner.learn(&mut self.chains, transitions);
+        }
+        self.counts.proposed += transitions.len() as u64;
+        for transition in transitions {
+            self.counts.accepted += u64::from(transition.accepted);
+            self.counts.divergent += u64::from(transition.divergent);
+        }
+        self.update_positions();
+        self.movement.observe(&self.positions);
+        self.record.push(&self.positions);
+    }
+
+    /// Converts the chains' points to the user's scale, and stops any that is no longer finite.
+    fn update_positions(&mut self) {
+        let current = &self.chains.current;
+        let live = current.position.len();
+        convert(&mut self.to_user_scale, &current.position, &mut self.positions[..live]);
+        let finite = |values: &[f64]| values.iter().fold(true, |all, value| all & value.is_finite());
+        if live == self.positions.len()
+            && finite(&self.positions)
+            && (self.to_user_scale.is_none() || finite(&current.position))
+        {
+            return;
+        }
+        let converted = self.positions[..live].to_vec();
+        self.positions.fill(f64::NAN);
+        let mut keep = vec![true; self.chains.count()];
+        for (row, &id) in self.chains.ids.iter().enumerate() {
+            keep[row] = finite(&converted[current.row(row)]) && finite(&current.position[current.row(row)]);
+            if keep[row] {
+                self.positions[current.row(id)].copy_from_slice(&converted[current.row(row)]);
+            } else {
+                self.diverged_at[id] = Some(self.iteration);
+            }
+        }
+        self.chains.retain(&keep);
+    }
+
+    /// Iterations so far, warm-up included. It stops counting once every chain has diverged.
+    pub fn iteration(&self) -> u64 {
+        self.iteration
+    }
+
+    pub fn warmup(&self) -> u64 {
+        self.warmup
+    }
+
+    /// Whether no iteration has been kept yet.
+    pub fn is_warming_up(&self) -> bool {
+        self.iteration <= self.warmup
+    }
+
+    pub fn chain_count(&self) -> usize {
+        self.diverged_at.len()
+    }
+
+    /// Chains that have not diverged.
+    pub fn live_chains(&self) -> usize {
+        self.chains.count()
+    }
+
+    pub fn power(&self) -> f64 {
+        self.kernel.power()
+    }
+
+    pub fn positions(&self) -> &[f64] {
+        &self.positions
+    }
+
+    pub(crate) fn compile(&self, program: crate::graph::Program) -> Result<Box<dyn Evaluator>> {
+        (self.compile)(program, 64)
+    }
+
+    pub fn coordinate(&self, name: &str) -> Result<usize> {
+        let name = crate::language::canonical_name(name);
+        let names = || self.target.unknowns().iter().map(|unknown| &*unknown.name);
+        names().position(|known| known == name).ok_or_else(|| {
+            Error::new(format!(
+                "The target has no unknown called `{name}`.{}",
+                words::suggestion(&name, names())
+            ))
+        })
+    }
+
+    /// Each chain's stored draws of an unknown or a defined value, without warm-up.
+    pub fn draws(&self, name: &str) -> Result<Vec<Vec<f64>>> {
+        let (chains, dimension) = (self.chain_count(), self.target.dimension());
+        let points = if self.is_warming_up() { &[] } else { self.record.store.values() };
+        let mut values = vec![0.0; points.len() / dimension];
+        self.compile(self.target.quantity(name)?)?.evaluate(points, &mut values, &mut []);
+        let chain = |chain| {
+            (chain..values.len())
+                .step_by(chains)
+                .take_while(|at| !points[at * dimension].is_nan())
+                .map(|at| values[at])
+                .collect()
+        };
+        Ok((0..chains).map(chain).collect())
+    }
+}
+
+fn convert(to_user_scale: &mut Option<Box<dyn Evaluator>>, points: &[f64], converted: &mut [f64]) {
+    match to_user_scale {
+        Some(transform) => transform.evaluate(points, converted, &mut []),
+        None => converted.copy_from_slice(points),
+    }
+}

@@ -1,0 +1,180 @@
+//! One chain's iteration as shapes and words, so that the page needs to know no sampler.
+
+use crate::math::{normal_density, square};
+use crate::sampler::Event;
+use crate::words::{number, point};
+
+#[derive(Debug, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Story {
+    pub chain: usize,
+    pub iteration: u64,
+    pub from: [f64; 2],
+    pub parts: Vec<Part>,
+}
+
+#[derive(Debug, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Part {
+    pub shape: Shape,
+    /// The first two unknowns, on the user's scale. With one unknown, the second number is a
+    /// height from 0 to 1: a cloud's density, or how far along a path the point is.
+    pub points: Vec<[f64; 2]>,
+    pub words: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum Shape {
+    Arrow,
+    /// The proposal distribution: its bell in 1-D, and in 2-D its rings at one and at two sds.
+    Cloud,
+    Jump,
+    Path,
+    /// Words alone.
+    Note,
+    Accepted,
+    Rejected,
+}
+
+const RING_POINTS: usize = 48;
+
+struct Teller<'a> {
+    to_user_scale: &'a mut dyn FnMut(&[f64]) -> Vec<f64>,
+    from: Vec<f64>,
+    /// How far the iteration has got, on the sampler's scale.
+    reached: Vec<f64>,
+    parts: Vec<Part>,
+}
+
+impl Story {
+    pub(super) fn new(
+        chain: usize,
+        iteration: u64,
+        from: Vec<f64>,
+        events: &[Event],
+        to_user_scale: &mut dyn FnMut(&[f64]) -> Vec<f64>,
+    ) -> Story {
+        let mut teller =
+            Teller { to_user_scale, reached: from.clone(), from: from.clone(), parts: Vec::new() };
+        for run in events.chunk_by(|a, b| matches!((a, b), (Event::Leapfrog { .. }, Event::Leapfrog { .. })))
+        {
+            teller.tell(run);
+        }
+        if !events.iter().any(|event| matches!(event, Event::Test { .. })) {
+            teller.add(Shape::Accepted, &teller.reached.clone(), "no test: always accepted".into());
+        }
+        Story { chain, iteration, from: teller.place(&from)[0], parts: teller.parts }
+    }
+}
+
+impl Teller<'_> {
+    fn place(&mut self, points: &[f64]) -> Vec<[f64; 2]> {
+        (self.to_user_scale)(points)
+            .chunks(self.from.len())
+            .map(|point| [point[0], point.get(1).copied().unwrap_or(0.0)])
+            .collect()
+    }
+
+    fn add(&mut self, shape: Shape, points: &[f64], words: String) {
+        let points = self.place(points);
+        self.parts.push(Part { shape, points, words });
+    }
+
+    /// Adds a part that goes on from the point reached, through `points`.
+    fn advance(&mut self, shape: Shape, points: &[f64], words: String) {
+        self.add(shape, &[&self.reached, points].concat(), words);
+        self.reached = points[points.len() - self.from.len()..].to_vec();
+    }
+
+    /// In 1-D, gives the last part's points their heights.
+    fn raise(&mut self, height: impl Fn(&[[f64; 2]], usize) -> f64) {
+        if let (1, Some(part)) = (self.from.len(), self.parts.last_mut()) {
+            let heights: Vec<f64> = (0..part.points.len()).map(|at| height(&part.points, at)).collect();
+            let highest = heights.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+            part.points.iter_mut().zip(heights).for_each(|(point, height)| point[1] = height / highest);
+        }
+    }
+
+    /// `events` is one event, or a run of leapfrog steps.
+    fn tell(&mut self, events: &[Event]) {
+        match &events[0] {
+            Event::Drift { to } => {
+                let drift: Vec<f64> = to.iter().zip(&self.reached).map(|(to, from)| to - from).collect();
+                self.advance(Shape::Arrow, to, format!("drift {}", point(&drift, 0.0)));
+            }
+            Event::Noise { centre, sd } => self.cloud(centre, sd),
+            Event::Momentum { momentum, heading } => {
+                self.add(
+                    Shape::Arrow,
+                    &[&self.reached[..], heading].concat(),
+                    format!("momentum {}", point(momentum, 0.0)),
+                );
+            }
+            Event::Leapfrog { step, .. } => {
+                let path: Vec<f64> = events
+                    .iter()
+                    .flat_map(|event| if let Event::Leapfrog { to, .. } = event { &to[..] } else { &[] })
+                    .copied()
+                    .collect();
+                let plural = if events.len() == 1 { "" } else { "s" };
+                self.advance(
+                    Shape::Path,
+                    &path,
+                    format!("{} leapfrog step{plural} of {}", events.len(), number(*step)),
+                );
+                self.raise(|_, at| at as f64);
+            }
+            Event::Proposal { point: to } => {
+                let (from, shown) = ((self.to_user_scale)(&self.from), (self.to_user_scale)(to));
+                let distance = from.iter().zip(&shown).map(|(a, b)| square(a - b)).sum::<f64>().sqrt();
+                self.advance(Shape::Jump, to, format!("proposal {}", point(&shown, 10.0 * distance)));
+            }
+            Event::EnergyError(error) => self.add(
+                Shape::Note,
+                &[],
+                format!("energy error {}{}", if *error > 0.0 { "+" } else { "" }, number(*error)),
+            ),
+            &Event::Test { ratio, uniform, accepted } => {
+                let (shape, verdict) =
+                    if accepted { (Shape::Accepted, "accepted") } else { (Shape::Rejected, "rejected") };
+                self.add(shape, &self.reached.clone(), format!("{}, {verdict}", comparison(ratio, uniform)));
+            }
+        }
+    }
+
+    fn cloud(&mut self, centre: &[f64], sd: &[f64]) {
+        let words = format!(
+            "noise with sd {}",
+            if sd.iter().all(|&one| one == sd[0]) { number(sd[0]) } else { point(sd, 0.0) }
+        );
+        let z = |at: usize| 7.0 * (at as f64 / RING_POINTS as f64 - 0.5);
+        let mut outline = Vec::new();
+        if centre.len() == 1 {
+            outline.extend((0..=RING_POINTS).map(|at| centre[0] + sd[0] * z(at)));
+        } else {
+            for (radius, at) in
+                [1.0, 2.0].into_iter().flat_map(|radius| (0..RING_POINTS).map(move |at| (radius, at)))
+            {
+                let (sin, cos) = libm::sincos(std::f64::consts::TAU * at as f64 / RING_POINTS as f64);
+                outline.extend([centre[0] + radius * sd[0] * cos, centre[1] + radius * sd[1] * sin]);
+                outline.extend(&centre[2..]);
+            }
+        }
+        self.add(Shape::Cloud, &outline, words);
+        // A log or logit scale stretches the bell, which lowers it in proportion.
+        self.raise(|points, at| {
+            let (before, after) = (at.saturating_sub(1), RING_POINTS.min(at + 1));
+            normal_density(z(at)) * (after - before) as f64 / (points[after][0] - points[before][0]).abs()
+        });
+    }
+}
+
+/// Two decimals, or as many as it takes to tell which number is the larger.
+fn comparison(ratio: f64, uniform: f64) -> String {
+    let fixed = |value: f64, decimals: usize| format!("{value:.decimals$}");
+    let decimals = (2..16).find(|&decimals| fixed(ratio, decimals) != fixed(uniform, decimals)).unwrap_or(16);
+    let ratio = if (0.01..100.0).contains(&ratio) { fixed(ratio, decimals) } else { number(ratio) };
+    format!("ratio {ratio}, u = {}", fixed(uniform, decimals))
+}

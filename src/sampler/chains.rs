@@ -1,0 +1,111 @@
+//! The state of a batch of chains. Each array has one row per chain.
+
+use crate::target::LogDensity;
+use rand::{RngExt, SeedableRng};
+
+/// One chain's stream of random numbers.
+#[derive(Clone)]
+pub struct Random(rand_xoshiro::Xoshiro256PlusPlus);
+
+impl Random {
+    pub fn new(seed: u32, stream: u32) -> Random {
+        Random(SeedableRng::seed_from_u64(u64::from(seed) << 32 | u64::from(stream)))
+    }
+
+    /// Uniform on [0, 1).
+    #[inline]
+    pub fn uniform(&mut self) -> f64 {
+        self.0.random()
+    }
+
+    #[inline]
+    pub fn normal(&mut self) -> f64 {
+        self.0.sample(rand_distr::StandardNormal)
+    }
+}
+
+/// Points with the log-density and its gradient at each.
+#[derive(Clone, Default)]
+pub struct Points {
+    pub dimension: usize,
+    pub position: Vec<f64>,
+    pub logp: Vec<f64>,
+    /// Only kernels that use the gradient keep it current.
+    pub gradient: Vec<f64>,
+}
+
+impl Points {
+    pub fn new(dimension: usize, position: Vec<f64>, target: &mut dyn LogDensity) -> Points {
+        let (logp, gradient) = (vec![0.0; position.len() / dimension], vec![0.0; position.len()]);
+        let mut points = Points { dimension, position, logp, gradient };
+        points.evaluate(target);
+        points
+    }
+
+    /// Takes the shape of `other`, to serve as its proposals.
+    #[inline]
+    pub fn shape_like(&mut self, other: &Points) {
+        self.dimension = other.dimension;
+        self.position.resize(other.position.len(), 0.0);
+        self.logp.resize(other.logp.len(), 0.0);
+        self.gradient.resize(other.gradient.len(), 0.0);
+    }
+
+    #[inline]
+    pub fn evaluate(&mut self, target: &mut dyn LogDensity) {
+        target.values_and_gradients(&self.position, &mut self.logp, &mut self.gradient);
+    }
+
+    /// One chain's place in `position` and `gradient`.
+    #[inline]
+    pub fn row(&self, chain: usize) -> std::ops::Range<usize> {
+        chain * self.dimension..(chain + 1) * self.dimension
+    }
+
+    #[inline]
+    pub fn copy_row(&mut self, chain: usize, from: &Points) {
+        self.logp[chain] = from.logp[chain];
+        for at in self.row(chain) {
+            self.position[at] = from.position[at];
+            self.gradient[at] = from.gradient[at];
+        }
+    }
+}
+
+/// Chains never interact: each has its own random numbers and its own step size.
+pub struct Chains {
+    pub current: Points,
+    pub random: Vec<Random>,
+    pub step: Vec<f64>,
+    /// Each row's original number, which it keeps when other chains are removed.
+    pub ids: Vec<usize>,
+}
+
+impl Chains {
+    pub fn new(current: Points, step: f64, seed: u32) -> Chains {
+        let count = current.logp.len();
+        let random = (0..count as u32).map(|chain| Random::new(seed, chain)).collect();
+        Chains { current, random, step: vec![step; count], ids: (0..count).collect() }
+    }
+
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// Keeps the rows that are marked.
+    pub fn retain(&mut self, keep: &[bool]) {
+        fn rows<T>(values: &mut Vec<T>, keep: &[bool]) {
+            let width = values.len() / keep.len();
+            let mut marks = keep.iter().flat_map(|&mark| std::iter::repeat_n(mark, width));
+            values.retain(|_| marks.next() == Some(true));
+        }
+        for values in
+            [&mut self.current.position, &mut self.current.logp, &mut self.current.gradient, &mut self.step]
+        {
+            rows(values, keep);
+        }
+        rows(&mut self.random, keep);
+        rows(&mut self.ids, keep);
+    }
+}

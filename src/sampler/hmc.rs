@@ -1,0 +1,134 @@
+//! Hamiltonian Monte Carlo with a fixed number of leapfrog steps (Neal, 2011).
+
+use super::leapfrog::Particles;
+use super::{
+    Chains, Event, Fallback, Form, Kernel, Observer, Sampler, Setting, Transition, Tuning, metropolis,
+};
+use crate::limits;
+use crate::target::LogDensity;
+
+/// A trajectory whose energy error passes this has diverged.
+const DIVERGENCE: f64 = 1000.0;
+
+pub const HMC: Sampler = Sampler {
+    kind: "hmc",
+    title: "Hamiltonian (HMC)",
+    summary: "Flicks a frictionless puck across the energy landscape, then tests how well energy was conserved.",
+    update: &[
+        r"r_i \sim \mathcal{N}(0, m_i), \text{ then } L \text{ times:}",
+        r"\quad r \leftarrow r + \tfrac{\varepsilon}{2}\nabla\log p(x)",
+        r"\quad x \leftarrow x + \varepsilon\, r/m",
+        r"\quad r \leftarrow r + \tfrac{\varepsilon}{2}\nabla\log p(x)",
+        r"H = -\log p(x) + \textstyle\sum r_i^2/2m_i",
+        r"\text{accept if } u < e^{-\Delta H}",
+    ],
+    settings: &[
+        Setting {
+            name: "step",
+            label: "step",
+            symbol: r"\varepsilon",
+            form: Form::Positive,
+            range: [0.005, 2.0],
+            // Above the optimal 0.65, since smaller steps diverge less where the curvature varies.
+            fallback: Fallback::Tuned(Tuning {
+                acceptance: |_| 0.9,
+                first_guess: |scale| scale / 4.0,
+                unstable_below: 0.02,
+            }),
+            rare: false,
+        },
+        Setting {
+            name: "leapfrogs",
+            label: "leapfrog steps",
+            symbol: "L",
+            form: Form::Whole { most: limits::LEAPFROGS },
+            range: [1.0, 200.0],
+            fallback: Fallback::Value { value: 20.0 },
+            rare: false,
+        },
+        Setting {
+            name: "mass",
+            label: "masses",
+            symbol: "m",
+            form: Form::PerUnknown,
+            range: [0.01, 100.0],
+            fallback: Fallback::Value { value: 1.0 },
+            rare: true,
+        },
+        Setting {
+            name: "jitter",
+            label: "jitter in the step",
+            symbol: "",
+            form: Form::Fraction,
+            range: [0.0, 0.9],
+            fallback: Fallback::Value { value: 0.1 },
+            rare: true,
+        },
+    ],
+    bias: None,
+    build: |settings, dimension| {
+        Ok(Box::new(Hmc {
+            leapfrogs: settings.number("leapfrogs") as usize,
+            jitter: settings.number("jitter"),
+            particles: Particles::new(settings.per_unknown("mass", dimension)?),
+            start_energy: Vec::new(),
+        }))
+    },
+};
+
+struct Hmc {
+    leapfrogs: usize,
+    /// A step that never varies can bring every trajectory back to where it began.
+    jitter: f64,
+    particles: Particles,
+    start_energy: Vec<f64>,
+}
+
+impl Kernel for Hmc {
+    fn transition(
+        &mut self,
+        chains: &mut Chains,
+        target: &mut dyn LogDensity,
+        records: &mut [Transition],
+        observer: &mut Observer,
+    ) {
+        let particles = &mut self.particles;
+        particles.place_at(&chains.current);
+        self.start_energy.clear();
+        for (chain, (random, step)) in chains.random.iter_mut().zip(&chains.step).enumerate() {
+            particles.set_step(chain, step * (1.0 + self.jitter * (2.0 * random.uniform() - 1.0)));
+            for (at, mass) in particles.points.row(chain).zip(&particles.mass) {
+                particles.momentum[at] = mass.sqrt() * random.normal();
+            }
+            self.start_energy.push(particles.energy(chain));
+            observer.see(chain, || launch(particles, chain));
+        }
+
+        for _ in 0..self.leapfrogs {
+            particles.leapfrog(target);
+            if let Some(chain) = observer.watched {
+                let to = particles.points.position[particles.points.row(chain)].to_vec();
+                observer.events.push(Event::Leapfrog { to, step: particles.step(chain) });
+            }
+        }
+
+        for (chain, record) in records.iter_mut().enumerate() {
+            let error = particles.energy(chain) - self.start_energy[chain];
+            observer.see(chain, || Event::EnergyError(error));
+            *record = metropolis::test(chains, chain, &particles.points, -error, observer);
+            record.divergent = error > DIVERGENCE || error.is_nan();
+        }
+    }
+}
+
+/// The momentum, and where three steps would end if no force acted.
+fn launch(particles: &Particles, chain: usize) -> Event {
+    let row = particles.points.row(chain);
+    let coast = |(at, mass): (usize, &f64)| {
+        particles.points.position[at] + 3.0 * particles.step(chain) * particles.momentum[at] / mass
+    };
+    Event::Momentum {
+        momentum: particles.momentum[row.clone()].to_vec(),
+        heading: row.zip(&particles.mass).map(coast).collect(),
+    }
+}

@@ -1,0 +1,57 @@
+//! The Metropolis-adjusted Langevin algorithm (Roberts and Tweedie, 1996).
+
+use super::{
+    Chains, Fallback, Form, Kernel, Observer, Points, Sampler, Setting, Transition, Tuning, langevin,
+    metropolis,
+};
+use crate::target::LogDensity;
+
+pub const MALA: Sampler = Sampler {
+    kind: "mala",
+    title: "Adjusted Langevin (MALA)",
+    summary: "Proposes a Langevin step, then accepts or rejects it, which makes it exact at any step size.",
+    update: &[
+        r"x' = x + \gamma\,\nabla \log p(x) + \sqrt{2\gamma}\;\xi",
+        r"\text{accept if } u < \dfrac{p(x')\,q(x \mid x')}{p(x)\,q(x' \mid x)}",
+    ],
+    settings: &[Setting {
+        name: "step",
+        label: "step",
+        symbol: r"\gamma",
+        form: Form::Positive,
+        range: [0.001, 3.0],
+        // The optimal rate in many dimensions (Roberts and Rosenthal, 1998).
+        fallback: Fallback::Tuned(Tuning {
+            acceptance: |_| 0.574,
+            first_guess: |scale| scale * scale / 2.0,
+            unstable_below: 0.0,
+        }),
+        rare: false,
+    }],
+    bias: None,
+    build: |_, _| Ok(Box::new(Mala::default())),
+};
+
+#[derive(Default)]
+struct Mala {
+    proposal: Points,
+}
+
+impl Kernel for Mala {
+    fn transition(
+        &mut self,
+        chains: &mut Chains,
+        target: &mut dyn LogDensity,
+        records: &mut [Transition],
+        observer: &mut Observer,
+    ) {
+        langevin::propose(chains, 1.0, &mut self.proposal, target, observer);
+        for (chain, record) in records.iter_mut().enumerate() {
+            let (current, proposal, gamma) = (&chains.current, &self.proposal, chains.step[chain]);
+            let forward = langevin::log_density(proposal, current, chain, gamma);
+            let backward = langevin::log_density(current, proposal, chain, gamma);
+            let log_ratio = proposal.logp[chain] - current.logp[chain] + backward - forward;
+            *record = metropolis::test(chains, chain, proposal, log_ratio, observer);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The description of a sampler's settings, and their values checked against it.
+
+use super::{SAMPLERS, Sampler, Tuning};
+use crate::input::Input;
+use crate::{Error, Result, words};
+
+#[derive(serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Setting {
+    pub name: &'static str,
+    pub label: &'static str,
+    /// In LaTeX.
+    pub symbol: &'static str,
+    pub form: Form,
+    /// The ends of the page's slider. Values beyond them are used as given.
+    pub range: [f64; 2],
+    pub fallback: Fallback,
+    /// The page folds it away.
+    pub rare: bool,
+}
+
+#[derive(Clone, Copy, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Form {
+    Positive,
+    /// One positive number for all unknowns, or one for each.
+    PerUnknown,
+    Whole {
+        most: usize,
+    },
+    /// From 0 to 1.
+    Fraction,
+}
+
+/// What happens when a setting is left out.
+#[derive(Clone, Copy, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Fallback {
+    Value {
+        value: f64,
+    },
+    Tuned(Tuning),
+    /// An error. The page starts from the suggested value.
+    Required {
+        suggested: f64,
+    },
+}
+
+/// A sampler with its settings, in the order of its description.
+#[derive(Clone)]
+pub struct Settings {
+    pub sampler: &'static Sampler,
+    /// Empty for a setting that is to be tuned.
+    values: Vec<Vec<f64>>,
+}
+
+impl Settings {
+    pub fn read(input: &Input) -> Result<Settings> {
+        if !matches!(input, Input::Fields(_)) {
+            return input.refuse("sampler", "an object such as { kind: \"mala\" }");
+        }
+        let kind = input.get("kind").text("sampler.kind")?;
+        let kinds = || SAMPLERS.iter().map(|sampler| sampler.kind);
+        let sampler = SAMPLERS.iter().find(|sampler| sampler.kind == kind).ok_or_else(|| {
+            let (hint, all) = (words::suggestion(kind, kinds()), words::list(kinds()));
+            Error::new(format!("There is no sampler called `{kind}`.{hint} The samplers are {all}."))
+        })?;
+        let fields: Vec<&str> =
+            ["kind"].into_iter().chain(sampler.settings.iter().map(|setting| setting.name)).collect();
+        input.allow_only(kind, &fields)?;
+        let values = sampler
+            .settings
+            .iter()
+            .map(|setting| setting.read(kind, input.get(setting.name)))
+            .collect::<Result<_>>()?;
+        Ok(Settings { sampler, values })
+    }
+
+    fn find(&self, name: &str) -> (&Setting, &[f64]) {
+        let index = self
+            .sampler
+            .settings
+            .iter()
+            .position(|setting| setting.name == name)
+            .expect("a described setting");
+        (&self.sampler.settings[index], &self.values[index])
+    }
+
+    pub fn number(&self, name: &str) -> f64 {
+        self.find(name).1[0]
+    }
+
+    pub fn per_unknown(&self, name: &str, dimension: usize) -> Result<Vec<f64>> {
+        match self.find(name).1 {
+            [one] => Ok(vec![*one; dimension]),
+            each if each.len() == dimension => Ok(each.to_vec()),
+            each => Err(Error::new(format!(
+                "`{name}` has {} values, but needs one for each unknown: {dimension}.",
+                each.len()
+            ))),
+        }
+    }
+
+    /// The chains' step, or how to tune it. With one step per unknown it is 1: see [`Settings::step_shape`].
+    pub fn step(&self) -> std::result::Result<f64, Tuning> {
+        match self.find("step") {
+            (Setting { fallback: Fallback::Tuned(tuning), .. }, []) => Err(*tuning),
+            (_, [one]) => Ok(*one),
+            _ => Ok(1.0),
+        }
+    }
+
+    /// Each unknown's step as a multiple of [`Settings::step`].
+    pub fn step_shape(&self, dimension: usize) -> Result<Vec<f64>> {
+        if self.find("step").1.len() > 1 {
+            self.per_unknown("step", dimension)
+        } else {
+            Ok(vec![1.0; dimension])
+        }
+    }
+}
+
+impl Setting {
+    fn read(&self, kind: &str, input: &Input) -> Result<Vec<f64>> {
+        let name = self.name;
+        let positive = |input: &Input| match *input {
+            Input::Number(value) if value > 0.0 && value.is_finite() => Ok(value),
+            _ => input.refuse(name, "a finite, positive number"),
+        };
+        Ok(match (self.form, input) {
+            (_, Input::Missing) => match self.fallback {
+                Fallback::Value { value } => vec![value],
+                Fallback::Tuned(_) => Vec::new(),
+                Fallback::Required { .. } => {
+                    return Err(Error::new(format!("`{kind}` needs a `{name}`: it cannot be tuned.")));
+                }
+            },
+            (Form::PerUnknown, Input::Numbers(values)) if !values.is_empty() => {
+                values.iter().map(|&value| positive(&Input::Number(value))).collect::<Result<_>>()?
+            }
+            (Form::Positive | Form::PerUnknown, _) => vec![positive(input)?],
+            (Form::Whole { most }, _) => vec![input.whole(name, 1, most)? as f64],
+            (Form::Fraction, Input::Number(value)) if (0.0..=1.0).contains(value) => vec![*value],
+            (Form::Fraction, _) => return input.refuse(name, "a number from 0 to 1"),
+        })
+    }
+}

@@ -1,0 +1,162 @@
+//! Targets: a typed log-density with its unknowns, bounds and sliders, and its exact answer.
+
+mod bounds;
+mod builtins;
+mod density;
+mod distributions;
+pub mod exact;
+mod landmarks;
+mod model;
+mod names;
+mod scope;
+
+pub use bounds::Bounds;
+pub use density::{Formula, LogDensity};
+
+use crate::graph::{Graph, Program, Term, gradient};
+use crate::language::{self, canonical_name};
+use crate::{Error, Result, words};
+use model::{Model, Scale};
+use std::collections::BTreeMap;
+
+/// What an experiment supplies to a target's text, by canonical name.
+#[derive(Clone, Default)]
+pub struct Given {
+    pub data: BTreeMap<String, Vec<f64>>,
+    pub sliders: BTreeMap<String, f64>,
+}
+
+/// One coordinate of the target: `tau`, or `z[3]`.
+#[derive(Clone, Debug, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Unknown {
+    pub name: String,
+    pub bounds: Bounds,
+}
+
+#[derive(Clone, Debug, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Slider {
+    pub name: String,
+    /// The name in LaTeX.
+    pub symbol: String,
+    /// The value written in the text, which the experiment may override.
+    pub written: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+/// What the page shows of a target.
+#[derive(Clone, Debug, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct TargetDescription {
+    pub unknowns: Vec<Unknown>,
+    pub sliders: Vec<Slider>,
+    /// The statements in LaTeX.
+    pub formulas: Vec<String>,
+}
+
+pub struct Target {
+    graph: Graph,
+    /// The same text read twice: with the unknowns themselves as inputs, and as samplers see them.
+    user: Model,
+    sampler: Model,
+    pub description: TargetDescription,
+}
+
+impl Target {
+    pub fn new(text: &str, given: &Given) -> Result<Target> {
+        let statements = language::parse(text)?;
+        let graph = Graph::default();
+        let user = Model::build(&graph, &statements, given, Scale::User)?;
+        let bounded = user.blocks.iter().any(|block| !block.bounds.is_free());
+        let sampler =
+            if bounded { Model::build(&graph, &statements, given, Scale::Sampler)? } else { user.clone() };
+        let block_names: Vec<&str> = user.blocks.iter().map(|block| &*block.name).collect();
+        let description = TargetDescription {
+            unknowns: user.blocks.iter().flat_map(|block| block.unknowns()).collect(),
+            sliders: user.sliders.clone(),
+            formulas: language::typeset(&statements, &block_names),
+        };
+        Ok(Target { graph, user, sampler, description })
+    }
+
+    pub fn unknowns(&self) -> &[Unknown] {
+        &self.description.unknowns
+    }
+
+    pub fn dimension(&self) -> usize {
+        self.unknowns().len()
+    }
+
+    pub fn is_bounded(&self) -> bool {
+        self.unknowns().iter().any(|unknown| !unknown.bounds.is_free())
+    }
+
+    /// The log-density on the sampler's scale, Jacobian included, and its gradient if asked.
+    pub fn sampler_density(&self, with_gradient: bool) -> Program {
+        self.program(self.graph.term(self.sampler.logp), with_gradient)
+    }
+
+    fn program(&self, logp: Term, with_gradient: bool) -> Program {
+        let inputs: Vec<Term> = self.user.blocks.iter().map(|block| logp.graph.term(block.input)).collect();
+        Program::new(
+            self.dimension(),
+            &[logp],
+            &if with_gradient { gradient(logp, &inputs) } else { Vec::new() },
+        )
+    }
+
+    /// From the sampler's scale to the user's.
+    pub fn to_user_scale(&self) -> Program {
+        let values: Vec<Term> =
+            self.sampler.blocks.iter().map(|block| self.graph.term(block.value)).collect();
+        Program::new(self.dimension(), &values, &[])
+    }
+
+    /// The log-density, on the user's scale, of the law that is p^`power` on the sampler's scale.
+    pub fn user_density(&self, power: f64, with_gradient: bool) -> Program {
+        let mut logp = power * self.graph.term(self.user.logp);
+        for block in self.user.blocks.iter().filter(|block| !block.bounds.is_free()) {
+            let value = self.graph.term(block.value);
+            if power != 1.0 {
+                logp = logp + (power - 1.0) * block.bounds.log_jacobian_at(value).sum();
+            }
+            logp = logp + block.bounds.admits(value).choose(0.0, f64::NEG_INFINITY).sum();
+        }
+        self.program(logp, with_gradient)
+    }
+
+    /// Places along one coordinate where the formula suggests that something happens.
+    pub fn landmarks(&self, coordinate: usize) -> Vec<f64> {
+        landmarks::along(self.graph.term(self.user.logp), coordinate)
+    }
+
+    /// Computes an unknown or a defined value, such as `theta[3]`, from points on the user's scale.
+    pub fn quantity(&self, name: &str) -> Result<Program> {
+        let name = canonical_name(name.trim());
+        let (stem, index) = match name.strip_suffix(']').and_then(|name| name.split_once('[')) {
+            Some((stem, index)) => (stem, Some(index.trim().parse::<usize>().unwrap_or(0))),
+            None => (&*name, None),
+        };
+        let Some(&id) = self.user.values.get(stem) else {
+            let hint = words::suggestion(stem, self.user.values.keys().map(|name| &**name));
+            return Err(Error::new(format!(
+                "The target has no unknown or defined value called `{stem}`.{hint}"
+            )));
+        };
+        let value = self.graph.term(id);
+        let length = value.length();
+        match index.or((length == 1).then_some(1)) {
+            _ if value.is_constant() => {
+                Err(Error::new(format!("`{stem}` does not depend on any unknown, so it has no draws.")))
+            }
+            Some(index) if (1..=length).contains(&index) => {
+                Ok(Program::new(self.dimension(), &[value.gather([index as u32 - 1].into())], &[]))
+            }
+            _ => Err(Error::new(format!(
+                "Ask for one element of `{stem}`, from `{stem}[1]` to `{stem}[{length}]`."
+            ))),
+        }
+    }
+}

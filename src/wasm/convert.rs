@@ -1,0 +1,65 @@
+//! Values and errors, to and from JavaScript.
+
+use crate::input::Input;
+use crate::{Error, Result};
+use js_sys::{Array, ArrayBuffer, Float64Array, Object, Reflect};
+use wasm_bindgen::prelude::*;
+
+/// No experiment is nested this deeply, but a cyclic object is.
+const DEEPEST: usize = 6;
+
+impl From<Error> for JsValue {
+    fn from(error: Error) -> JsValue {
+        let thrown: JsValue = js_sys::Error::new(&error.to_string()).into();
+        if let Some(span) = error.span {
+            for (field, value) in [("line", span.line), ("column", span.column), ("length", span.length)] {
+                // Setting a field of a fresh object cannot fail.
+                let _ = Reflect::set(&thrown, &field.into(), &(value as f64).into());
+            }
+        }
+        thrown
+    }
+}
+
+pub fn to_js(value: &impl serde::Serialize) -> std::result::Result<JsValue, JsValue> {
+    Ok(value.serialize(&serde_wasm_bindgen::Serializer::new().serialize_maps_as_objects(true))?)
+}
+
+pub fn read(value: &JsValue) -> Result<Input> {
+    read_within(value, DEEPEST)
+}
+
+fn read_within(value: &JsValue, depth: usize) -> Result<Input> {
+    let inner = |value: JsValue| read_within(&value, depth - 1);
+    Ok(if depth == 0 {
+        return Err(Error::new("The input is nested too deeply."));
+    } else if let Some(number) = value.as_f64() {
+        Input::Number(number)
+    } else if value.is_null_or_undefined() {
+        Input::Missing
+    } else if let Some(flag) = value.as_bool() {
+        Input::Flag(flag)
+    } else if let Some(text) = value.as_string() {
+        Input::Text(text)
+    } else if ArrayBuffer::is_view(value)
+        && !value.is_instance_of::<js_sys::BigInt64Array>()
+        && !value.is_instance_of::<js_sys::BigUint64Array>()
+    {
+        Input::Numbers(Float64Array::new(value).to_vec())
+    } else if let Some(items) = value.dyn_ref::<Array>() {
+        match items.iter().map(|item| item.as_f64()).collect() {
+            Some(numbers) => Input::Numbers(numbers),
+            None => Input::List(items.iter().map(inner).collect::<Result<_>>()?),
+        }
+    } else if value.is_object() && !value.is_instance_of::<js_sys::Map>() {
+        let field = |entry: JsValue| {
+            let entry: Array = entry.unchecked_into();
+            Ok((entry.get(0).as_string().unwrap_or_default(), inner(entry.get(1))?))
+        };
+        Input::Fields(
+            Object::entries(value.unchecked_ref::<Object>()).iter().map(field).collect::<Result<_>>()?,
+        )
+    } else {
+        return Err(Error::new("The input may hold only numbers, text, arrays and plain objects."));
+    })
+}

@@ -1,0 +1,209 @@
+//! [`crate::Run`] for JavaScript. `www/api/run.ts` wraps it and documents each call.
+
+use super::convert::{read, to_js};
+use crate::input::Input;
+use crate::run::Effort;
+use crate::target::exact::Exact;
+use crate::{Error, Experiment, Run, limits};
+use js_sys::Float64Array;
+use wasm_bindgen::prelude::*;
+
+type Result<T> = std::result::Result<T, JsValue>;
+
+#[wasm_bindgen]
+pub struct CoreRun(Run);
+
+#[derive(serde::Serialize, tsify::Tsify)]
+pub struct Progress {
+    /// Iterations so far, warm-up included.
+    iteration: u64,
+    warmup: u64,
+    chains: usize,
+    /// Chains that have not diverged.
+    live: usize,
+}
+
+#[derive(serde::Serialize, tsify::Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct ExactSummary {
+    #[tsify(type = "\"certain\" | \"unsure\" | \"improper\" | \"unknown\"")]
+    status: &'static str,
+    /// Why, unless the answer is certain.
+    reason: Option<String>,
+    /// The log of the normalising constant, or NaN.
+    log_z: f64,
+    /// The answer is for the target to this power: ULA's β.
+    power: f64,
+    /// Whether the formula gives NaN near the mass. The density counts as zero there.
+    partly_undefined: bool,
+}
+
+#[wasm_bindgen(getter_with_clone)]
+pub struct CoreLandscape {
+    pub energy: Vec<f32>,
+    pub levels: Vec<f32>,
+    pub contours: Vec<f32>,
+}
+
+fn size(field: &str, value: f64, most: usize) -> crate::Result<usize> {
+    Input::Number(value).whole(field, 1, most)
+}
+
+fn range(ends: &[f64]) -> crate::Result<[f64; 2]> {
+    match *ends {
+        [from, to] if from < to && (to - from).is_finite() => Ok([from, to]),
+        _ => Err(Error::new("A range must be two finite numbers, the lower first.")),
+    }
+}
+
+fn probability(value: f64) -> crate::Result<f64> {
+    if (0.0..=1.0).contains(&value) {
+        Ok(value)
+    } else {
+        Input::Number(value).refuse("probability", "from 0 to 1")
+    }
+}
+
+fn cells(columns: f64, rows: f64) -> crate::Result<[usize; 2]> {
+    Ok([size("columns", columns, limits::PLOT_RESOLUTION)?, size("rows", rows, limits::PLOT_RESOLUTION)?])
+}
+
+#[wasm_bindgen]
+impl CoreRun {
+    #[wasm_bindgen(constructor)]
+    pub fn new(experiment: &JsValue) -> Result<CoreRun> {
+        Ok(CoreRun(Run::compiled_by(super::link::compile, &Experiment::read(&read(experiment)?)?)?))
+    }
+
+    pub fn step(&mut self, iterations: &JsValue) -> Result<()> {
+        self.0.step(read(iterations)?.whole("iterations", 0, limits::ITERATIONS)? as u64);
+        Ok(())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Story | undefined")]
+    pub fn watch(&mut self, chain: f64) -> Result<JsValue> {
+        let chain = Input::Number(chain).whole("chain", 0, self.0.chain_count() - 1)?;
+        to_js(&self.0.step_watching(chain))
+    }
+
+    pub fn draws(&self, name: &JsValue) -> Result<Vec<Float64Array>> {
+        Ok(self
+            .0
+            .draws(read(name)?.text("name")?)?
+            .iter()
+            .map(|chain| Float64Array::from(&chain[..]))
+            .collect())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Summary")]
+    pub fn summary(&mut self, quick: bool) -> Result<JsValue> {
+        to_js(&self.0.summary(if quick { Effort::Quick } else { Effort::Full }))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Progress")]
+    pub fn progress(&self) -> Result<JsValue> {
+        let run = &self.0;
+        to_js(&Progress {
+            iteration: run.iteration(),
+            warmup: run.warmup(),
+            chains: run.chain_count(),
+            live: run.live_chains(),
+        })
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "TargetDescription")]
+    pub fn describe(&self) -> Result<JsValue> {
+        to_js(&self.0.target.description)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "ExactSummary")]
+    pub fn exact(&self) -> Result<JsValue> {
+        let (status, reason, log_z) = match &self.0.exact {
+            Exact::Found(answer) => (
+                if answer.doubt.is_some() { "unsure" } else { "certain" },
+                answer.doubt.clone(),
+                answer.log_mass,
+            ),
+            Exact::Improper(reason) => {
+                ("improper", Some(format!("The density does not integrate: {reason}.")), f64::NAN)
+            }
+            Exact::Unknown(reason) => ("unknown", Some(reason.clone()), f64::NAN),
+        };
+        to_js(&ExactSummary {
+            status,
+            reason,
+            log_z,
+            power: self.0.power(),
+            partly_undefined: self.0.is_partly_undefined()?,
+        })
+    }
+
+    pub fn csv(&self) -> Vec<u8> {
+        self.0.csv().into_bytes()
+    }
+
+    pub fn coordinate(&self, name: &JsValue) -> Result<usize> {
+        Ok(self.0.coordinate(read(name)?.text("name")?)?)
+    }
+
+    pub fn positions(&self, coordinate: usize) -> Vec<f64> {
+        self.0.positions().iter().skip(coordinate).step_by(self.0.target.dimension()).copied().collect()
+    }
+
+    pub fn quantile(&mut self, coordinate: usize, at: f64) -> Result<f64> {
+        Ok(self.0.quantile(coordinate, probability(at)?))
+    }
+
+    #[wasm_bindgen(js_name = exactQuantile)]
+    pub fn exact_quantile(&self, coordinate: usize, at: f64) -> Result<f64> {
+        let at = probability(at)?;
+        Ok(self.0.exact.answer().map_or(f64::NAN, |answer| answer.marginals[coordinate].quantile(at)))
+    }
+
+    #[wasm_bindgen(js_name = exactCurve)]
+    pub fn exact_curve(&self, coordinate: usize, ends: &[f64], cells: f64) -> Result<Vec<f64>> {
+        Ok(self.0.exact_curve(coordinate, range(ends)?, size("cells", cells, limits::PLOT_RESOLUTION)?))
+    }
+
+    pub fn window(&self, coordinate: usize) -> Vec<f64> {
+        self.0.window(coordinate).to_vec()
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Histogram")]
+    pub fn histogram(&mut self, coordinate: usize, ends: &[f64], now: bool) -> Result<JsValue> {
+        let range = range(ends)?;
+        to_js(&if now {
+            self.0.cloud_histogram(coordinate, range)
+        } else {
+            self.0.histogram(coordinate, range)
+        })
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Trace")]
+    pub fn trace(&self, coordinate: usize, points: f64, whole: bool) -> Result<JsValue> {
+        let points = size("points", points, limits::PLOT_RESOLUTION)?;
+        to_js(&if whole {
+            self.0.whole_trace(coordinate, points)
+        } else {
+            self.0.recent_trace(coordinate, points)
+        })
+    }
+
+    pub fn autocorrelation(&self, coordinate: usize, last_lag: f64) -> Result<Vec<f64>> {
+        Ok(self.0.autocorrelation(coordinate, size("lastLag", last_lag, limits::PLOT_RESOLUTION)?))
+    }
+
+    pub fn scatter(&self, coordinate: usize, most: f64) -> Result<Vec<f64>> {
+        Ok(self.0.scatter(coordinate, size("most", most, limits::STORED_VALUES)?))
+    }
+
+    pub fn landscape(&self, x: &[f64], y: &[f64], columns: f64, rows: f64) -> Result<CoreLandscape> {
+        let found = self.0.landscape([range(x)?, range(y)?], cells(columns, rows)?)?;
+        Ok(CoreLandscape { energy: found.energy, levels: found.levels, contours: found.contours })
+    }
+
+    #[wasm_bindgen(js_name = gradientField)]
+    pub fn gradient_field(&self, x: &[f64], y: &[f64], columns: f64, rows: f64) -> Result<Vec<f64>> {
+        Ok(self.0.gradient_field([range(x)?, range(y)?], cells(columns, rows)?)?)
+    }
+}

@@ -1,0 +1,13 @@
+//! The core's tests, in one binary so that it is linked once.
+
+mod backends;
+mod diagnostics;
+mod distributions;
+mod exact;
+mod exercises;
+mod findings;
+mod gradients;
+mod language;
+mod runs;
+mod support;
+mod wrong_kernels;
