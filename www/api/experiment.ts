@@ -1,0 +1,34 @@
+export type Numbers = readonly number[] | Float64Array;
+
+/** The two ends of an interval, the lower first. */
+export type Range = readonly [number, number];
+
+/** A sampler's kind and its settings. `samplers()` describes each kind's. */
+export interface SamplerChoice {
+  kind: string;
+  [setting: string]: string | number | Numbers | undefined;
+}
+
+/** Everything that decides a run's draws. */
+export interface Experiment {
+  /** Text in the formula language. */
+  target: string;
+  data?: Record<string, Numbers>;
+  sliders?: Record<string, number>;
+  sampler: SamplerChoice;
+  /** 4 when left out. */
+  chains?: number;
+  /** 1000 when left out. */
+  warmup?: number;
+  /** A 32-bit unsigned integer; 1 when left out. */
+  seed?: number;
+  /** One point per chain, or one for all. Scattered when left out. */
+  start?: readonly Numbers[];
+}
+
+/** What bad input throws. In typed text it has a place, counted in characters from 1. */
+export interface InputError extends Error {
+  line?: number;
+  column?: number;
+  length?: number;
+}

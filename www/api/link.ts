@@ -1,0 +1,74 @@
+// Links: `#v1.`, then JSON, compressed with zlib and written in URL-safe Base64.
+// The checksum at the end of zlib's stream is what exposes a damaged or cut link.
+
+import type { Experiment } from "./experiment.ts";
+
+const VERSION = 1;
+const MOST_UNPACKED_BYTES = 64_000_000;
+const DAMAGED =
+  "This link is damaged or cut short, so it cannot be opened. Some chat and mail programs cut long links: ask for it again.";
+
+export interface LinkContents {
+  experiment: Experiment;
+  /** How the page shows the experiment. It never affects the draws. */
+  view?: unknown;
+}
+
+/** JSON has no NaN, infinity or −0, and no typed arrays. */
+function replacer(_key: string, value: unknown): unknown {
+  if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array);
+  if (Object.is(value, -0)) return { $number: "-0" };
+  return typeof value === "number" && !Number.isFinite(value) ? { $number: String(value) } : value;
+}
+
+function reviver(_key: string, value: unknown): unknown {
+  return isObject(value) && typeof value.$number === "string" ? Number(value.$number) : value;
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export async function writeLink(contents: LinkContents): Promise<string> {
+  const packed = new Blob([JSON.stringify(contents, replacer)]).stream().pipeThrough(new CompressionStream("deflate"));
+  const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return `#v${VERSION}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+}
+
+export async function readLink(link: string): Promise<LinkContents> {
+  const [, version, payload = ""] = /^(?:[^#]*#)?v(\d+)\.(.*)$/.exec(link.trim()) ?? [];
+  if (Number(version) > VERSION) {
+    throw new Error(`This link has format ${version}, from a newer Mixwell. This one reads format ${VERSION}.`);
+  }
+  let size = 0;
+  const limit = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, output) {
+      size += chunk.length;
+      if (size > MOST_UNPACKED_BYTES) output.error();
+      else output.enqueue(chunk);
+    },
+  });
+  let contents: unknown;
+  try {
+    const bytes = Uint8Array.from(atob(payload.replaceAll("-", "+").replaceAll("_", "/")), (text) => text.charCodeAt(0));
+    const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit);
+    contents = JSON.parse(await new Response(unpacked).text(), reviver);
+  } catch (cause) {
+    const tooLarge = `This link unpacks to more than the limit of ${MOST_UNPACKED_BYTES / 1e6} MB.`;
+    throw new Error(size > MOST_UNPACKED_BYTES ? tooLarge : DAMAGED, { cause });
+  }
+  if (Number(version) !== VERSION || !isObject(contents) || !isObject(contents.experiment)) throw new Error(DAMAGED);
+  // The core checks the experiment itself, when it is run.
+  return contents as unknown as LinkContents;
+}
+
+/** The fragment, `#…`, that opens and starts the experiment on the Sample page. */
+export function toLink(experiment: Experiment): Promise<string> {
+  return writeLink({ experiment });
+}
+
+/** The experiment in a fragment or a whole address. */
+export async function fromLink(fragment: string): Promise<Experiment> {
+  return (await readLink(fragment)).experiment;
+}

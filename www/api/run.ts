@@ -1,0 +1,137 @@
+import type { CoreRun, ExactSummary, Histogram, Progress, Story, Summary, TargetDescription, Trace } from "../core/mixwell.js";
+import { core } from "./core.ts";
+import type { Experiment, Range } from "./experiment.ts";
+
+export interface Landscape {
+  x: Range;
+  y: Range;
+  columns: number;
+  rows: number;
+  /** −log p in each cell, less its lowest value there, in rows from the bottom up. */
+  energy: Float32Array;
+  /** The energies of the contours. */
+  levels: Float32Array;
+  /** Line segments x₁, y₁, x₂, y₂, as shares of the window's width and height. */
+  contours: Float32Array;
+}
+
+/** The chains of one experiment. They advance only when stepped. */
+export class Run {
+  #run: CoreRun | undefined;
+
+  constructor(experiment: Experiment) {
+    this.#run = new (core().CoreRun)(experiment);
+  }
+
+  get #core(): CoreRun {
+    if (!this.#run) throw new Error("This run has been freed.");
+    return this.#run;
+  }
+
+  #at(unknown: string): number {
+    return this.#core.coordinate(unknown);
+  }
+
+  /** Advances every chain by this many iterations, warm-up included. */
+  step(iterations: number): void {
+    this.#core.step(iterations);
+  }
+
+  /** Advances every chain by one iteration, and tells what one did, unless it has diverged. Chains count from 0. */
+  watch(chain = 0): Story | undefined {
+    return this.#core.watch(chain);
+  }
+
+  /** Each chain's draws of an unknown or a defined value, such as "theta[3]", with warm-up left out. */
+  draws(name: string): Float64Array[] {
+    return this.#core.draws(name);
+  }
+
+  /** With `quick`, the figures come from running statistics, at a cost that does not grow with the run. */
+  summary({ quick = false } = {}): Summary {
+    return this.#core.summary(quick);
+  }
+
+  progress(): Progress {
+    return this.#core.progress();
+  }
+
+  describe(): TargetDescription {
+    return this.#core.describe();
+  }
+
+  /** The stored draws as UTF-8 CSV. */
+  csv(): Uint8Array {
+    return this.#core.csv();
+  }
+
+  /** Where each chain is now. NaN for one that has diverged. */
+  positions(unknown: string): Float64Array {
+    return this.#core.positions(this.#at(unknown));
+  }
+
+  /** An approximate quantile of the draws, from running statistics. */
+  quantile(unknown: string, probability: number): number {
+    return this.#core.quantile(this.#at(unknown), probability);
+  }
+
+  /** What quadrature made of the target. */
+  exact(): ExactSummary {
+    return this.#core.exact();
+  }
+
+  /** NaN if there is no exact answer. */
+  exactQuantile(unknown: string, probability: number): number {
+    return this.#core.exactQuantile(this.#at(unknown), probability);
+  }
+
+  /** The exact marginal density in equal cells across the range. Empty if there is no exact answer. */
+  exactCurve(unknown: string, range: Range, cells: number): Float64Array {
+    return this.#core.exactCurve(this.#at(unknown), Float64Array.from(range), cells);
+  }
+
+  /** The range worth plotting. */
+  window(unknown: string): Range {
+    const [from = 0, to = 0] = this.#core.window(this.#at(unknown));
+    return [from, to];
+  }
+
+  /** Of all draws or, with `now`, of the chains' present positions. Like the next three, it shows warm-up while that lasts. */
+  histogram(unknown: string, range: Range, { now = false } = {}): Histogram {
+    return this.#core.histogram(this.#at(unknown), Float64Array.from(range), now);
+  }
+
+  /** The first eight chains: their last `points` draws or, with `whole`, that many from across the run. */
+  trace(unknown: string, points: number, { whole = false } = {}): Trace {
+    return this.#core.trace(this.#at(unknown), points, whole);
+  }
+
+  /** From lag 0, over the recent draws of the first eight chains. */
+  autocorrelation(unknown: string, lastLag: number): Float64Array {
+    return this.#core.autocorrelation(this.#at(unknown), lastLag);
+  }
+
+  /** Up to `most` draws from across the run. They are the same draws for every unknown. */
+  scatter(unknown: string, most: number): Float64Array {
+    return this.#core.scatter(this.#at(unknown), most);
+  }
+
+  /** The energy of a 2-D target on a grid. */
+  landscape(x: Range, y: Range, columns: number, rows: number): Landscape {
+    const found = this.#core.landscape(Float64Array.from(x), Float64Array.from(y), columns, rows);
+    const { energy, levels, contours } = found;
+    found.free();
+    return { x, y, columns, rows, energy, levels, contours };
+  }
+
+  /** Rows of x, y and the two components of ∇log p, on a grid over a 2-D target. */
+  gradientField(x: Range, y: Range, columns: number, rows: number): Float64Array {
+    return this.#core.gradientField(Float64Array.from(x), Float64Array.from(y), columns, rows);
+  }
+
+  /** Releases the run's memory. */
+  free(): void {
+    this.#run?.free();
+    this.#run = undefined;
+  }
+}
