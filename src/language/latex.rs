@@ -3,6 +3,9 @@
 use super::syntax::{Declared, Expr, Head, Name, Operator, Statement};
 use super::unicode::GREEK;
 
+/// Sets a name of several letters, which needs a dot between it and its neighbours in a product.
+const WORD: &str = r"\textit";
+
 /// One formula per statement. Sliders have none: the page shows them as controls.
 /// `unknowns` are the arguments written in p(…).
 pub fn typeset(statements: &[Statement], unknowns: &[&str]) -> Vec<String> {
@@ -81,7 +84,7 @@ pub fn name(text: &str) -> String {
         "epsilon" => r"\varepsilon ".into(),
         _ if GREEK.iter().any(|(_, spelling)| *spelling == part) => format!(r"\{part} "),
         _ if part.len() == 1 && part != "_" || part.bytes().all(|byte| byte.is_ascii_digit()) => part.into(),
-        _ => format!(r"\textit{{{}}}", part.replace('_', r"\_")),
+        _ => format!("{WORD}{{{}}}", part.replace('_', r"\_")),
     };
     if subscript.is_empty() { symbol(stem) } else { format!("{}_{{{}}}", symbol(stem), symbol(subscript)) }
 }
@@ -164,7 +167,13 @@ fn operation(operator: Operator, left: &Expr, right: &Expr) -> String {
             let factor = right.trim_start_matches('{');
             if factor.starts_with('-') {
                 format!(r"{left}\,{}", bracketed(&right))
-            } else if factor.starts_with(|first: char| first.is_ascii_digit()) || factor.starts_with(r"\frac")
+            } else if factor.starts_with(|first: char| first.is_ascii_digit())
+                || factor.starts_with(r"\frac")
+                || factor.starts_with(WORD)
+                || left
+                    .rsplit(r"\,")
+                    .next()
+                    .is_some_and(|last| last.trim_start_matches(['-', '{']).starts_with(WORD))
             {
                 format!(r"{left} \cdot {right}")
             } else {

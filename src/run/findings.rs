@@ -79,11 +79,12 @@ impl Run {
             .min()?;
         let lost = self.chain_count() - self.live_chains();
         Some(format!(
-            "{} left the finite numbers and stopped, {}at iteration {}. Either each step overshot by more than the last, \
+            "{} left the finite numbers and stopped, {}at {} {}. Either each step overshot by more than the last, \
              or one landed where the gradient is undefined. Try a smaller step, or a sampler with an accept step.",
             self.subject(chain, lost),
             if lost > 1 { "the first " } else { "" },
-            count(iteration)
+            if iteration <= self.warmup { "warm-up iteration" } else { "iteration" },
+            count(if iteration <= self.warmup { iteration } else { iteration - self.warmup })
         ))
     }
 
@@ -115,10 +116,12 @@ impl Run {
     }
 
     fn biased(&mut self) -> Option<String> {
-        let marginals = &self.exact.certain().filter(|_| self.iteration >= SETTLING)?.marginals;
+        let proof = if self.sampler.bias.is_some() { bias::AGAINST_APPROXIMATE } else { bias::AGAINST_EXACT };
+        let ripe = self.iteration >= SETTLING && self.counts.proposed >= proof.draws;
+        let marginals = &self.exact.certain().filter(|_| ripe)?.marginals;
         let found = self.record.tallies().iter().zip(marginals).zip(self.target.unknowns());
         let (worst, unknown) = found
-            .filter_map(|((tally, marginal), unknown)| Some((bias::worst(tally, marginal)?, unknown)))
+            .filter_map(|((tally, marginal), unknown)| Some((bias::worst(tally, marginal, proof)?, unknown)))
             .max_by(|a, b| a.0.standard_errors.total_cmp(&b.0.standard_errors))?;
         let (name, from, to) = (&unknown.name, worst.seen.from, worst.seen.to);
         let place = |end| words::precisely(end, to - from);

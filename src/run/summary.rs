@@ -4,9 +4,9 @@ use super::{Finding, Run};
 use crate::diagnostics::{Diagnostics, diagnose, rhat};
 use crate::math::{mean, quantile, sorted, variance};
 
-/// Draws behind R-hat when it is taken from an even sample of the run.
+/// Draws behind R-hat when it is taken from an even sample of the run. Many unknowns get fewer each.
 const RHAT_DRAWS: usize = 8_192;
-const RHAT_CHAINS: usize = 32;
+const RHAT_ITERATIONS: usize = 256;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effort {
@@ -90,8 +90,9 @@ impl Run {
         if effort == Effort::Full && store.is_complete() {
             return diagnose(&store.sample(coordinate, store.chains, rows, rows).chains);
         }
-        let chains = store.chains.min(RHAT_CHAINS);
-        let rhat = rhat(&store.sample(coordinate, chains, rows, RHAT_DRAWS / chains).chains);
+        let draws = (16 * RHAT_DRAWS / store.dimension).clamp(RHAT_DRAWS / 8, RHAT_DRAWS);
+        let chains = store.chains.min(draws / RHAT_ITERATIONS);
+        let rhat = rhat(&store.sample(coordinate, chains, rows, draws / chains).chains);
         Diagnostics { rhat, ..self.record.tallies()[coordinate].diagnostics() }
     }
 

@@ -12,7 +12,7 @@ pub const RWM: Sampler = Sampler {
     update: &[r"x' = x + s\,\xi, \quad \xi \sim \mathcal{N}(0, I)", r"\text{accept if } u < p(x')\,/\,p(x)"],
     settings: &[Setting {
         name: "step",
-        label: "proposal sd",
+        label: "step",
         symbol: "s",
         form: Form::PerUnknown,
         range: [0.01, 10.0],

@@ -78,7 +78,7 @@ fn correct_runs_are_not_accused() {
 #[test]
 #[ignore = "a measurement, for docs/findings.md"]
 fn false_alarm_rate() {
-    let (runs, accused) = accusations(1000..1300);
+    let (runs, accused) = accusations(2000..2300);
     println!("{}\n{} of {runs} runs accused", accused.join("\n"), accused.len());
     assert!(accused.len() * 200 < runs);
 }

@@ -249,3 +249,12 @@ fn data_and_sliders_reach_the_target_as_given() {
         .check(2.5 * 2.5 / 2.0, 0.0, "variance")
         .unwrap();
 }
+
+#[test]
+fn released_links_replay_natively() {
+    for replay in serde_json::from_str::<Vec<Value>>(include_str!("../fixtures/replays.json")).unwrap() {
+        let run = stepped(replay["experiment"].clone(), replay["iterations"].as_u64().unwrap());
+        let last: Vec<f64> = run.draws("x").unwrap().iter().map(|chain| chain[chain.len() - 1]).collect();
+        assert_eq!(json!(last), replay["last"]);
+    }
+}

@@ -51,7 +51,9 @@ export async function readLink(link: string): Promise<LinkContents> {
   });
   let contents: unknown;
   try {
-    const bytes = Uint8Array.from(atob(payload.replaceAll("-", "+").replaceAll("_", "/")), (text) => text.charCodeAt(0));
+    const bytes = Uint8Array.from(atob(payload.replaceAll("-", "+").replaceAll("_", "/")), (text) =>
+      text.charCodeAt(0),
+    );
     const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit);
     contents = JSON.parse(await new Response(unpacked).text(), reviver);
   } catch (cause) {

@@ -1,4 +1,13 @@
-import type { CoreRun, ExactSummary, Histogram, Progress, Story, Summary, TargetDescription, Trace } from "../core/mixwell.js";
+import type {
+  CoreRun,
+  ExactSummary,
+  Histogram,
+  Progress,
+  Story,
+  Summary,
+  TargetDescription,
+  Trace,
+} from "../core/mixwell.js";
 import { core } from "./core.ts";
 import type { Experiment, Range } from "./experiment.ts";
 

@@ -1,0 +1,44 @@
+import { init, Run } from "mixwell";
+import { median } from "./statistics.js";
+
+const BANANA = "x ~ normal(0, 1)\ny ~ normal(0.5x^2, 0.5)";
+
+function milliseconds(work) {
+  const began = performance.now();
+  work();
+  return performance.now() - began;
+}
+
+/** Draws a second with their storage and statistics, and the cost of reading a million of them. */
+export async function timeApi() {
+  await init();
+  const rows = {};
+  for (const [kind, draws] of [
+    ["ula", 2e6],
+    ["mala", 2e6],
+    ["rwm", 2e6],
+    ["hmc", 2e5],
+  ]) {
+    for (const chains of [1, 4, 1000]) {
+      const times = Array.from({ length: 5 }, () => {
+        const run = new Run({ target: BANANA, sampler: { kind, step: 0.02 }, chains, warmup: 0 });
+        const time = milliseconds(() => run.step(draws / chains));
+        run.free();
+        return time;
+      });
+      rows[`${kind}, ${chains} chains`] = { "million draws/s": median(times.map((time) => draws / time / 1000)) };
+    }
+  }
+  const run = new Run({ target: BANANA, sampler: { kind: "mala" }, warmup: 200 });
+  run.step(250_200);
+  const calls = {
+    "summary()": () => run.summary(),
+    "summary({ quick })": () => run.summary({ quick: true }),
+    "draws()": () => run.draws("x"),
+    "csv()": () => run.csv(),
+  };
+  for (const [name, call] of Object.entries(calls)) {
+    rows[`${name} of a million draws`] = { ms: median([1, 2, 3].map(() => milliseconds(call))) };
+  }
+  return rows;
+}

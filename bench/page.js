@@ -1,0 +1,119 @@
+import { gzipSync } from "node:zlib";
+import { writeLink } from "../lib/api/link.js";
+import { field } from "../tests/browser/site.js";
+import { median, rounded, worst } from "./statistics.js";
+
+const TARGETS = {
+  "Student's t": "logp = -2*log(1 + x^2/3.1)",
+  banana: "x ~ normal(0, 1)\ny ~ normal(0.5x^2, 0.51)",
+  donut: "energy = (sqrt(x^2 + y^2) - 2.5)^2/0.181",
+  mixture: "density = sum([5, 3, 2]*exp(-((x - [-2, 2, 0])^2 + (y - [-1, 0, 2])^2)/0.91))",
+  funnel: "y ~ normal(0, 3)\nx ~ normal(0, exp(y/2.01))",
+  squiggle: "x ~ normal(0, 1.5)\ny ~ normal(sin(3x), 0.351)",
+};
+
+/** Everything that the page and its worker fetch on a first visit. */
+export async function weighFirstPage(site) {
+  const page = await site.open();
+  await page.waitForTimeout(3000);
+  const sizes = {};
+  for (const url of new Set(page.requests)) {
+    sizes[url.split("/").at(-1) || "index.html"] = gzipSync(await (await fetch(url)).arrayBuffer()).length / 1000;
+  }
+  await page.context().close();
+  sizes.total = Object.values(sizes).reduce((a, b) => a + b);
+  return Object.fromEntries(Object.entries(sizes).map(([name, size]) => [name, { "kB gzipped": rounded(size) }]));
+}
+
+/** Opens an experiment with the worker's replies echoed as `reply` events, and long tasks recorded. */
+async function openWatched(site, experiment, view) {
+  const page = await site.open("about:blank");
+  await page.addInitScript(() => {
+    window.Worker = class extends Worker {
+      constructor(...parameters) {
+        super(...parameters);
+        this.addEventListener("message", ({ data }) => dispatchEvent(new CustomEvent("reply", { detail: data.value })));
+      }
+    };
+    window.longTasks = [];
+    new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((task) => task.duration))).observe({
+      type: "longtask",
+    });
+  });
+  await page.goto(site.url + (await writeLink({ experiment, view })));
+  await field(page, "Target").waitFor();
+  await page.waitForTimeout(1500);
+  return page;
+}
+
+/** From a key press to the screen refresh that shows the new target's first kept draw, after 1,000 iterations of warm-up. */
+export async function timeEdits(site) {
+  const rows = {};
+  for (const [name, target] of Object.entries(TARGETS)) {
+    const page = await openWatched(site, { target, sampler: { kind: "hmc" } }, { speed: 60 });
+    await field(page, "Target").click();
+    await page.keyboard.press("Control+End");
+    for (const _ of target.match(/\)*$/)[0]) await page.keyboard.press("ArrowLeft");
+    const times = [];
+    for (const digit of "123456789") {
+      await page.evaluate(() => {
+        window.timed = new Promise((resolve) => {
+          let [pressed, started] = [0, false];
+          addEventListener("keydown", (event) => (pressed = event.timeStamp), { once: true });
+          addEventListener("reply", ({ detail }) => {
+            started ||= Boolean(detail?.exact);
+            if (started && detail?.frame?.progress.iteration > 1000)
+              requestAnimationFrame(() => queueMicrotask(() => resolve(performance.now() - pressed)));
+          });
+        });
+      });
+      await page.keyboard.press(digit);
+      times.push(await page.evaluate(() => window.timed));
+      await page.waitForTimeout(400);
+    }
+    rows[name] = { "edit to first draw, median ms": median(times), "worst ms": worst(times) };
+    await page.context().close();
+  }
+  return rows;
+}
+
+/** Five seconds of each run. A frame counts only if the main plot was drawn again in it. */
+export async function timeFrames(site) {
+  const cases = {
+    "1,000 HMC chains, 60 steps/s": [{ kind: "hmc" }, 1000, 60],
+    "1,000 HMC chains, full speed": [{ kind: "hmc" }, 1000, 1e7],
+    "10,000 MALA chains, full speed": [{ kind: "mala" }, 10_000, 1e7],
+    "4 random-walk chains, full speed": [{ kind: "rwm" }, 4, 1e7],
+  };
+  const rows = {};
+  for (const [name, [sampler, chains, speed]] of Object.entries(cases)) {
+    const page = await openWatched(site, { target: TARGETS.banana, sampler, chains, warmup: 50 }, { speed });
+    const measured = await page.evaluate(async () => {
+      const loading = longTasks.splice(0);
+      const context = document.querySelector(".stage canvas").getContext("2d");
+      const counts = { frames: 0, redrawn: 0 };
+      const iterations = [];
+      let drawn = false;
+      context.setTransform = (...parameters) => {
+        drawn = true;
+        CanvasRenderingContext2D.prototype.setTransform.apply(context, parameters);
+      };
+      addEventListener("reply", ({ detail }) => iterations.push(detail.frame.progress.iteration));
+      for (const end = performance.now() + 5000; performance.now() < end; drawn = false) {
+        await new Promise(requestAnimationFrame);
+        counts.frames += 1;
+        counts.redrawn += drawn;
+      }
+      return { ...counts, iterations: iterations.at(-1) - iterations[0], loading, running: longTasks };
+    });
+    rows[name] = {
+      "frames/s": rounded(measured.frames / 5),
+      "redrawn/s": rounded(measured.redrawn / 5),
+      "draws/s": rounded((measured.iterations * chains) / 5),
+      "tasks over 50 ms": measured.running.length,
+      "while loading": measured.loading.join(", ") || "none",
+    };
+    await page.context().close();
+  }
+  return rows;
+}

@@ -1,0 +1,80 @@
+// The built site, served under a sub-path, and a browser to open it in.
+
+import { readFile } from "node:fs/promises";
+import { chromium } from "playwright-core";
+import { preview } from "vite";
+import { findChromium } from "../../scripts/chromium.js";
+
+export const LAPTOP = { width: 1440, height: 820 };
+export const PHONE = { width: 390, height: 800 };
+
+export async function launch() {
+  const server = await preview({
+    base: "/course/mixwell/",
+    logLevel: "silent",
+    preview: { host: "127.0.0.1", port: 0 },
+  });
+  const browser = await chromium.launch({ executablePath: findChromium() });
+  const url = server.resolvedUrls.local[0];
+  return {
+    url,
+    version: browser.version(),
+
+    /** The page records its uncaught errors in `errors`, and what it fetched in `requests`. */
+    async open(path = "", options = {}) {
+      const context = await browser.newContext({
+        viewport: LAPTOP,
+        permissions: ["clipboard-read", "clipboard-write"],
+        ...options,
+      });
+      const page = Object.assign(await context.newPage(), { errors: [], requests: [] });
+      page.setDefaultTimeout(20_000);
+      page.on("pageerror", (error) => page.errors.push(error.message));
+      context.on("request", (request) => page.requests.push(request.url()));
+      await page.goto(new URL(path, url).href);
+      return page;
+    },
+
+    async close() {
+      await browser.close();
+      await server.close();
+    },
+  };
+}
+
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const field = (page, name) => page.getByRole("textbox", { name, exact: true });
+
+export async function enter(page, name, value) {
+  await field(page, name).fill(String(value));
+  await field(page, name).press("Enter");
+}
+
+/** The file that an entry of the Export menu saves. */
+export async function exported(page, entry) {
+  await button(page, "Export").click();
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: entry }).click(),
+  ]);
+  return readFile(await download.path());
+}
+
+/** Gives each test of a file the site, and fails it if one of its pages threw. */
+export function useSite({ beforeAll, afterEach, afterAll, expect }) {
+  let site;
+  const pages = [];
+  beforeAll(async () => {
+    site = await launch();
+  });
+  afterEach(async () => {
+    const closing = pages.splice(0);
+    for (const page of closing) await page.context().close();
+    expect(closing.flatMap((page) => page.errors)).toEqual([]);
+  });
+  afterAll(() => site.close());
+  return async (path, options) => {
+    pages.push(await site.open(path, options));
+    return pages.at(-1);
+  };
+}

@@ -1,0 +1,57 @@
+import { effect, type Signal, signal, useSignal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { download } from "../ui/download.ts";
+import { type Gestures, listen } from "./gestures.ts";
+import { type Drawing, paint, type Size } from "./surface.ts";
+import { theme } from "./theme.ts";
+
+/** The plots on the page, for the Export menu. */
+export const exportable = signal<{ title: string; save(): void }[]>([]);
+
+const EXPORT_DENSITY = 3;
+
+interface Props {
+  title: string;
+  /** Runs again whenever a signal that it reads changes. It must stay the same function. */
+  drawing: Drawing;
+  /** Receives the canvas's size. */
+  size?: Signal<Size>;
+  gestures?: Gestures;
+}
+
+export function Plot({ title, drawing, size: shared, gestures }: Props) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const own = useSignal<Size>({ width: 0, height: 0 });
+  const size = shared ?? own;
+
+  useLayoutEffect(() => {
+    const element = canvas.current as HTMLCanvasElement;
+    const unmounted = new AbortController();
+    const measure = () => {
+      size.value = { width: element.clientWidth, height: element.clientHeight };
+    };
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    const stop = effect(() => paint(element, size.value, devicePixelRatio, theme.value, drawing));
+    if (gestures) listen(element, gestures, unmounted.signal);
+
+    const save = () => {
+      const copy = document.createElement("canvas");
+      paint(copy, size.peek(), EXPORT_DENSITY, theme.peek(), drawing);
+      copy.toBlob((png) => png && download(png, `mixwell-${title.toLowerCase().replace(/\W+/g, "-")}.png`));
+    };
+    exportable.value = [...exportable.peek(), { title, save }];
+    return () => {
+      exportable.value = exportable.peek().filter((plot) => plot.save !== save);
+      observer.disconnect();
+      unmounted.abort();
+      stop();
+    };
+  }, [title, drawing, size, gestures]);
+
+  return (
+    <div class="plot">
+      <canvas ref={canvas} role="img" aria-label={title} tabIndex={gestures && 0} />
+    </div>
+  );
+}

@@ -1,0 +1,86 @@
+// One step of one chain, part by part.
+
+import type { Part, Story } from "../api/index.ts";
+import { arrow, dot, fill, line, type Point, type Surface, stroke, through } from "./surface.ts";
+import { chainColour } from "./theme.ts";
+
+/** The line through `points`, as far as `share` of the way. */
+function partly(points: Point[], share: number): Point[] {
+  const reach = share * (points.length - 1);
+  const [before, after] = [points[Math.floor(reach)], points[Math.ceil(reach)]];
+  if (!before || !after) return [];
+  const between = (axis: 0 | 1) => before[axis] + (after[axis] - before[axis]) * (reach % 1);
+  return [...points.slice(0, Math.floor(reach) + 1), [between(0), between(1)]];
+}
+
+/** Accepted is a ring and rejected a cross, so that colour is not needed to tell them apart. */
+export function drawVerdict(surface: Surface, [x, y]: Point, accepted: boolean, colour: string): void {
+  const trace = () => {
+    if (accepted) return surface.context.arc(x, y, 9, 0, 2 * Math.PI);
+    for (const side of [-6, 6])
+      through(surface, [
+        [x - 6, y - side],
+        [x + 6, y + side],
+      ]);
+  };
+  stroke(surface, { colour: surface.theme.paper, width: 5 }, trace);
+  stroke(surface, { colour: accepted ? colour : surface.theme.ink, width: 2.4 }, trace);
+}
+
+function drawPart(
+  surface: Surface,
+  shape: Part["shape"],
+  points: Point[],
+  share: number,
+  colour: string,
+  flat: boolean,
+): void {
+  const { ink, paper } = surface.theme;
+  const drawn = partly(points, share);
+  const [start, end] = [drawn[0], drawn.at(-1)];
+  if (!start || !end) return;
+  switch (shape) {
+    case "arrow":
+      stroke(surface, { colour: ink, width: 1.8 }, () => arrow(surface, start, end, 8));
+      break;
+    case "cloud":
+      for (const outline of flat ? [points] : [points.slice(0, points.length / 2), points.slice(points.length / 2)]) {
+        fill(surface, colour, 0.17 * share, () => through(surface, outline));
+        line(surface, { colour, alpha: 0.8 * share }, flat ? outline : [...outline, ...outline.slice(0, 1)]);
+      }
+      break;
+    case "jump":
+      line(surface, { colour: ink, width: 1.4, dash: [2, 4] }, drawn);
+      dot(surface, end, 4, paper, ink);
+      break;
+    case "path":
+      line(surface, { colour: paper, width: 4, alpha: 0.6 }, drawn);
+      line(surface, { colour, width: 2 }, drawn);
+      // In 1-D the path climbs as it goes, so a line joins its end to the floor.
+      if (flat) line(surface, { colour: ink, dash: [2, 3] }, [end, [end[0], start[1]]]);
+      for (const point of drawn.length <= 100 ? drawn : []) dot(surface, point, 2.4, colour);
+      dot(surface, end, 4, paper, ink);
+      break;
+    default:
+      drawVerdict(surface, end, shape === "accepted", colour);
+  }
+}
+
+/** `told` counts the parts shown, with a fraction for the last. `flat` is for a target of one unknown. */
+export function drawStory(
+  surface: Surface,
+  story: Story,
+  told: number,
+  place: (point: Point) => Point,
+  flat: boolean,
+): void {
+  const colour = chainColour(surface.theme, story.chain);
+  dot(surface, place(story.from), 3.5, colour);
+  // Arrows are short, and a path or a cloud would hide them.
+  const arrowsLast = [...story.parts.entries()].sort(
+    ([, a], [, b]) => Number(a.shape === "arrow") - Number(b.shape === "arrow"),
+  );
+  for (const [at, { shape, points }] of arrowsLast) {
+    if (told > at) drawPart(surface, shape, points.map(place), Math.min(1, told - at), colour, flat);
+  }
+}

@@ -1,0 +1,119 @@
+// What a plot is drawn on, and the few strokes that all plots share.
+
+import type { Theme } from "./theme.ts";
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface Box extends Size {
+  left: number;
+  top: number;
+}
+
+export type Point = readonly [number, number];
+
+/** Lengths are in CSS pixels, whatever the screen's density. */
+export interface Surface extends Size {
+  context: CanvasRenderingContext2D;
+  density: number;
+  theme: Theme;
+}
+
+export type Drawing = (surface: Surface) => void;
+
+export function paint(canvas: HTMLCanvasElement, size: Size, density: number, theme: Theme, drawing: Drawing): void {
+  const [width, height] = [Math.round(size.width * density), Math.round(size.height * density)];
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const context = canvas.getContext("2d", { alpha: false });
+  if (!context || width === 0 || height === 0) return;
+  context.setTransform(density, 0, 0, density, 0, 0);
+  context.fillStyle = theme.paper;
+  context.fillRect(0, 0, size.width + 1, size.height + 1);
+  context.lineJoin = context.lineCap = "round";
+  drawing({ width: size.width, height: size.height, context, density, theme });
+}
+
+export function clipped({ context }: Surface, box: Box, draw: () => void): void {
+  context.save();
+  context.beginPath();
+  context.rect(box.left, box.top, box.width, box.height);
+  context.clip();
+  draw();
+  context.restore();
+}
+
+export interface Pen {
+  colour: string;
+  width?: number;
+  alpha?: number;
+  dash?: number[];
+}
+
+/** Strokes whatever `trace` adds to the path. */
+export function stroke(
+  { context }: Surface,
+  { colour, width = 1, alpha = 1, dash = [] }: Pen,
+  trace: () => void,
+): void {
+  context.beginPath();
+  trace();
+  Object.assign(context, { strokeStyle: colour, lineWidth: width, globalAlpha: alpha });
+  context.setLineDash(dash);
+  context.stroke();
+  context.globalAlpha = 1;
+}
+
+export function fill({ context }: Surface, colour: string, alpha: number, trace: () => void): void {
+  context.beginPath();
+  trace();
+  Object.assign(context, { fillStyle: colour, globalAlpha: alpha });
+  context.fill();
+  context.globalAlpha = 1;
+}
+
+/** Adds a line through the points to the path. The canvas skips any that are NaN. */
+export function through({ context }: Surface, points: readonly Point[]): void {
+  points.forEach(([x, y], at) => void (at === 0 ? context.moveTo(x, y) : context.lineTo(x, y)));
+}
+
+export function line(surface: Surface, pen: Pen, points: readonly Point[]): void {
+  stroke(surface, pen, () => through(surface, points));
+}
+
+/** Adds an arrow to the path. */
+export function arrow(surface: Surface, from: Point, to: Point, head: number): void {
+  const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
+  const share = Math.min(0.6, head / Math.hypot(dx, dy));
+  const barb = (side: number): Point => [to[0] - share * (dx + side * dy), to[1] - share * (dy - side * dx)];
+  through(surface, [from, to]);
+  through(surface, [barb(0.5), to, barb(-0.5)]);
+}
+
+export function dot(surface: Surface, [x, y]: Point, radius: number, colour: string, rim?: string): void {
+  const circle = () => surface.context.arc(x, y, radius, 0, 2 * Math.PI);
+  fill(surface, colour, 1, circle);
+  if (rim) stroke(surface, { colour: rim, width: 1.5 }, circle);
+}
+
+export interface Lettering {
+  align?: CanvasTextAlign;
+  baseline?: CanvasTextBaseline;
+  colour?: string;
+  font?: string;
+  /** Reads upwards. */
+  turned?: boolean;
+}
+
+export const SMALL_FONT = "11.5px system-ui, sans-serif";
+
+export function label({ context, theme }: Surface, text: string, [x, y]: Point, style: Lettering = {}): void {
+  const { align = "center", baseline = "middle", colour = theme.muted, font = SMALL_FONT } = style;
+  Object.assign(context, { textAlign: align, textBaseline: baseline, fillStyle: colour, font });
+  context.save();
+  context.translate(x, y);
+  if (style.turned) context.rotate(-Math.PI / 2);
+  context.fillText(text, 0, 0);
+  context.restore();
+}

@@ -1,0 +1,33 @@
+// The style sheet's colours, for the canvas.
+
+import { signal } from "@preact/signals";
+
+function read() {
+  const style = getComputedStyle(document.documentElement);
+  const colour = (name: string) => style.getPropertyValue(`--${name}`).trim();
+  return {
+    paper: colour("paper"),
+    ink: colour("ink"),
+    muted: colour("muted"),
+    rule: colour("rule"),
+    accent: colour("accent"),
+    bars: colour("bars"),
+    lowEnergy: colour("low-energy"),
+    highEnergy: colour("high-energy"),
+    contour: colour("contour"),
+    chains: Array.from({ length: 8 }, (_, chain) => colour(`chain-${chain}`)),
+  };
+}
+
+export type Theme = ReturnType<typeof read>;
+
+export const theme = signal(read());
+
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
+  theme.value = read();
+});
+
+/** A chain keeps its colour everywhere. */
+export function chainColour({ chains, ink }: Theme, chain: number): string {
+  return chains[chain % chains.length] ?? ink;
+}

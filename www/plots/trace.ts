@@ -1,0 +1,69 @@
+// Traces and autocorrelation.
+
+import { extent } from "d3-array";
+import type { Range, Trace } from "../api/index.ts";
+import { compact } from "../ui/format.ts";
+import { across, drawBottomAxis, drawLeftAxis, numberAxis, upwards, variableAxis } from "./axes.ts";
+import { type Box, clipped, label, line, type Point, type Surface } from "./surface.ts";
+import { chainColour } from "./theme.ts";
+import { isDrawable } from "./window.ts";
+
+function inset({ width, height }: Surface, left = 48): Box {
+  return { left, top: 6, width: width - left - 8, height: height - 40 };
+}
+
+/** Iterations count from the end of warm-up, or from the start while it lasts. */
+export function drawTrace(surface: Surface, name: string, trace: Trace | undefined, home: Range, warmup: number): void {
+  const { first = warmup + 1, spacing = 1, chains = [] } = trace ?? {};
+  const warming = first <= warmup;
+  const start = warming ? first : first - warmup;
+  const iterations: Range = [start - 1, start + Math.max(20, spacing * ((chains[0]?.length ?? 0) - 1))];
+  // An exploding chain's last values are too large to subtract from one another.
+  const reached = extent([...home, ...chains.flat()], (value) => Math.max(-1e300, Math.min(1e300, value)));
+  const range = isDrawable(reached) ? reached : home;
+  const left = variableAxis(name, range, upwards(range, inset(surface)), 26);
+  const box = inset(surface, left.marks.some(([, text]) => text.length > 4) ? 72 : 48);
+  const [x, y] = [across(iterations, box), upwards(range, box)];
+  clipped(surface, box, () => {
+    // The first chain goes on top.
+    for (const [chain, values] of [...chains.entries()].reverse()) {
+      const points = values.map((value, at): Point => [x(start + at * spacing), y(value)]);
+      // A line one device pixel wide is drawn many times faster than a wider one.
+      line(surface, { colour: chainColour(surface.theme, chain), alpha: 0.9, width: 1 / surface.density }, points);
+    }
+  });
+  const far = iterations[0] > 20 * (iterations[1] - iterations[0]);
+  const bottom = far
+    ? numberAxis("iterations ago", [0, iterations[1] - iterations[0]], (ago) => x(iterations[1] - ago), 3)
+    : numberAxis(warming ? "warm-up iteration" : "iteration", iterations, x, 3, compact);
+  drawBottomAxis(surface, box, bottom, 27);
+  drawLeftAxis(surface, box, left);
+}
+
+export function drawAutocorrelation(surface: Surface, names: string[], series: Float64Array[]): void {
+  const box = inset(surface);
+  const { theme } = surface;
+  const lags: Range = [0, 40];
+  const range: Range = [series.some((values) => values.some((value) => value < -0.25)) ? -1 : -0.25, 1];
+  const [x, y] = [across(lags, box), upwards(range, box)];
+  line(surface, { colour: theme.rule }, [
+    [box.left, y(0)],
+    [box.left + box.width, y(0)],
+  ]);
+  names.forEach((name, at) => {
+    const pen = at === 0 ? { colour: theme.accent, width: 1.6 } : { colour: theme.ink, width: 1.3, dash: [3, 3] };
+    line(
+      surface,
+      pen,
+      Array.from(series[at] ?? [], (value, lag): Point => [x(lag), y(value)]),
+    );
+    const [right, top] = [box.left + box.width, box.top + 6 + 14 * at];
+    line(surface, pen, [
+      [right - 18, top],
+      [right, top],
+    ]);
+    label(surface, name, [right - 24, top], { align: "right", colour: theme.ink });
+  });
+  drawBottomAxis(surface, box, numberAxis("lag", lags, x, 4), 27);
+  drawLeftAxis(surface, box, numberAxis("correlation", range, y, 2));
+}

@@ -1,0 +1,67 @@
+import { useComputed } from "@preact/signals";
+import { download } from "../ui/download.ts";
+import { count } from "../ui/format.ts";
+import { Header } from "../ui/Header.tsx";
+import { Problem } from "../ui/Problem.tsx";
+import type { Address } from "./address.ts";
+import { FiguresTable } from "./FiguresTable.tsx";
+import { Findings } from "./Findings.tsx";
+import { Help } from "./Help.tsx";
+import { MainPlot } from "./MainPlot.tsx";
+import { RunPanel } from "./RunPanel.tsx";
+import { SamplerPanel } from "./SamplerPanel.tsx";
+import type { Session } from "./session.ts";
+import { TargetPanel } from "./TargetPanel.tsx";
+import { Traces } from "./Traces.tsx";
+import { Transport } from "./Transport.tsx";
+
+export function SamplePage({ session, address }: { session: Session; address: Address }) {
+  const isRunning = useComputed(() => session.running.value !== undefined).value;
+  const refusal = useComputed(() => session.problems.value.link).value;
+  return (
+    <>
+      <Header
+        link={isRunning ? () => address.update() : undefined}
+        exports={<ExportDraws session={session} />}
+        help={<Help />}
+      />
+      {refusal && (
+        <main class="refusal">
+          <h2>This link did not open</h2>
+          <Problem message={refusal.message} />
+          <a href="./">Start a new experiment</a>
+        </main>
+      )}
+      {isRunning && (
+        <main class="workbench">
+          <section class="stage" aria-label="Plot">
+            <MainPlot session={session} />
+            <Transport session={session} />
+            <Findings session={session} />
+          </section>
+          <div class="settings">
+            <TargetPanel session={session} />
+            <SamplerPanel session={session} />
+            <RunPanel session={session} />
+          </div>
+          <div class="readings">
+            <Traces session={session} />
+            <FiguresTable session={session} />
+          </div>
+        </main>
+      )}
+    </>
+  );
+}
+
+function ExportDraws({ session }: { session: Session }) {
+  const { draws = 0, thinning = 1 } = session.player.figures.value?.summary ?? {};
+  const save = async () =>
+    download(new Blob([(await session.csv()) as BlobPart], { type: "text/csv" }), "mixwell-draws.csv");
+  return (
+    <button type="button" popovertarget="exports" disabled={draws === 0 || !session.player.ready.value} onClick={save}>
+      Draws{draws === 0 && " (none kept yet)"}
+      {thinning > 1 && ` (1 in ${count(thinning)})`} <small>CSV</small>
+    </button>
+  );
+}

@@ -1,0 +1,69 @@
+import { Editor } from "../ui/Editor.tsx";
+import { NumberControl } from "../ui/NumberControl.tsx";
+import { Problem } from "../ui/Problem.tsx";
+import { Formulas, Tex } from "../ui/Tex.tsx";
+import { PRESETS } from "./presets.ts";
+import type { Session } from "./session.ts";
+
+const presets = Object.entries(PRESETS);
+/** A text can declare thousands, and that many controls would hold up the page. */
+const MOST_SLIDERS = 24;
+
+export function TargetPanel({ session }: { session: Session }) {
+  const text = session.text.value;
+  const { sliders = [], formulas = [], unknowns = [] } = session.running.value?.target ?? {};
+  const { text: error, sliders: sliderError } = session.problems.value;
+  const values = new Map(Object.entries(session.experiment.value.sliders ?? {}));
+  const bounded = unknowns.filter(({ bounds }) => Number.isFinite(bounds.low) || Number.isFinite(bounds.high));
+  const scaleOf = ({ name, bounds }: (typeof bounded)[number]) =>
+    `${name} on a ${Number.isFinite(bounds.high - bounds.low) ? "logit" : "log"} scale`;
+
+  return (
+    <section aria-label="Target settings">
+      <div class="heading">
+        <h2>Target</h2>
+        <select
+          aria-label="Preset"
+          value={presets.find(([, preset]) => preset === text)?.[0] ?? ""}
+          onChange={({ currentTarget: { value } }) =>
+            session.type(PRESETS[value as keyof typeof PRESETS], `preset ${value}`)
+          }
+        >
+          <option value="" hidden>
+            Your own
+          </option>
+          {presets.map(([name]) => (
+            <option key={name} value={name}>
+              {name}
+            </option>
+          ))}
+        </select>
+      </div>
+      <Editor label="Target" text={text} error={error} onChange={(typed) => session.type(typed)} />
+      <Problem message={error?.message} />
+      {error && <p class="hint">The last good version keeps running:</p>}
+      <Formulas lines={formulas} display />
+      {sliders.slice(0, MOST_SLIDERS).map(({ name, symbol, written, low, high }) => (
+        <NumberControl
+          key={name}
+          name={name}
+          caption={<Tex source={symbol} />}
+          value={values.get(name) ?? written}
+          range={[low, high]}
+          onChange={(value) =>
+            session.change("sliders", `slider ${name}`, { sliders: Object.fromEntries([...values, [name, value]]) })
+          }
+        />
+      ))}
+      {sliders.length > MOST_SLIDERS && <p class="hint">Only the first {MOST_SLIDERS} sliders are shown.</p>}
+      <Problem message={sliderError?.message} />
+      {bounded.length > 0 && (
+        <p class="hint">
+          The sampler moves {bounded.slice(0, 3).map(scaleOf).join(", ")}
+          {bounded.length > 3 && " and so on"}, with the Jacobian. Steps are on that scale; plots and draws are on
+          yours.
+        </p>
+      )}
+    </section>
+  );
+}

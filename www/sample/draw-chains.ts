@@ -1,0 +1,62 @@
+// The chains and their draws on the main plot.
+
+import { dot, line, type Point, type Surface } from "../plots/surface.ts";
+import { chainColour } from "../plots/theme.ts";
+import { type Frame, NAMED_CHAINS } from "./protocol.ts";
+
+/** Small squares, which a canvas fills far faster than circles. */
+function specks(
+  { context }: Surface,
+  colour: string,
+  alpha: number,
+  side: number,
+  [from, to]: Point,
+  place: (index: number) => Point,
+): void {
+  Object.assign(context, { fillStyle: colour, globalAlpha: alpha });
+  for (let index = from; index < to; index++) {
+    const [x, y] = place(index);
+    context.fillRect(x - side / 2, y - side / 2, side, side);
+  }
+  context.globalAlpha = 1;
+}
+
+export function drawScatter(
+  surface: Surface,
+  { scatter: [xs, ys], progress: { chains } }: Frame,
+  place: (point: Point) => Point,
+): void {
+  if (!xs || !ys) return;
+  const each = xs.length / chains;
+  const point = (index: number) => place([xs[index] ?? 0, ys[index] ?? 0]);
+  for (let chain = 0; chain < chains; chain++) {
+    const colour = chainColour(surface.theme, chain);
+    if (xs.length > 600) specks(surface, colour, 0.75, 2.4, [chain * each, (chain + 1) * each], point);
+    else for (let index = chain * each; index < (chain + 1) * each; index++) dot(surface, point(index), 2, colour);
+  }
+}
+
+/** Each chain's last few moves, fading with age. */
+export function drawTrails(surface: Surface, { trails: [xs, ys] }: Frame, place: (point: Point) => Point): void {
+  xs?.chains.forEach((values, chain) => {
+    const points = values.map((x, at) => place([x, ys?.chains[chain]?.[at] ?? 0]));
+    for (let at = 1; at < points.length; at++) {
+      line(
+        surface,
+        { colour: chainColour(surface.theme, chain), alpha: 0.55 * 0.6 ** (points.length - 1 - at) },
+        points.slice(at - 1, at + 1),
+      );
+    }
+  });
+}
+
+/** Where each chain is now. */
+export function drawChains(surface: Surface, { progress: { chains } }: Frame, place: (chain: number) => Point): void {
+  const { theme } = surface;
+  if (chains > 300)
+    specks(surface, theme.ink, chains > 3000 ? 0.45 : 0.75, chains > 3000 ? 1.6 : 2.4, [0, chains], place);
+  else for (let chain = NAMED_CHAINS; chain < chains; chain++) dot(surface, place(chain), 2.4, theme.ink);
+  for (let chain = Math.min(chains, NAMED_CHAINS) - 1; chain >= 0; chain--) {
+    dot(surface, place(chain), chains > NAMED_CHAINS ? 4 : 5.5, chainColour(theme, chain), theme.paper);
+  }
+}

@@ -1,0 +1,163 @@
+// The main plot: a histogram for one unknown, and a landscape with its marginals for two.
+
+import type { Range, Story } from "../api/index.ts";
+import {
+  across,
+  drawBottomAxis,
+  drawLeftAxis,
+  linear,
+  numberAxis,
+  powersAxis,
+  upwards,
+  variableAxis,
+} from "../plots/axes.ts";
+import { type Curve, drawHistogram, tallest } from "../plots/histogram.ts";
+import { drawColourBar, drawField, drawLandscape } from "../plots/landscape.ts";
+import { Layer } from "../plots/layer.ts";
+import { drawStory } from "../plots/story.ts";
+import { type Box, clipped, type Drawing, fill, label, type Point, type Surface } from "../plots/surface.ts";
+import { percent, plain } from "../ui/format.ts";
+import { drawChains, drawScatter, drawTrails } from "./draw-chains.ts";
+import { GAP, type Layout, layOut } from "./layout.ts";
+import { drawLegend } from "./legend.ts";
+import { type Backdrop, type Frame, NAMED_CHAINS } from "./protocol.ts";
+import type { Session } from "./session.ts";
+import { FASTEST_ANIMATED } from "./view.ts";
+
+const LOG_AXIS_DECADES = 5.5;
+
+interface Scene extends Layout {
+  names: string[];
+  frame: Frame;
+  backdrop: Backdrop;
+  curves: Curve[];
+  /** ULA's β. */
+  power: number;
+  story: Story | undefined;
+  told: number;
+}
+
+export function mainFigure({ player, running, view, window: chosen }: Session): Drawing {
+  const layer = new Layer();
+  return (surface) => {
+    const [frame, backdrop] = [player.frame.value, player.backdrop.value];
+    // A new target is drawn when its first frame comes, not before.
+    const { target, exact } = running.peek() ?? {};
+    if (!frame || !backdrop || !target || !exact) return;
+    const scene: Scene = {
+      ...layOut(surface, chosen.value ?? backdrop.home),
+      names: target.unknowns.map(({ name }) => name),
+      frame,
+      backdrop,
+      curves: backdrop.curves.map((heights, axis) => ({
+        heights,
+        range: backdrop.window[axis] as Range,
+        unsure: exact.status === "unsure",
+      })),
+      power: exact.power,
+      story: player.story.value,
+      told: player.told.value,
+    };
+    const [x, y] = scene.window;
+    const { logAxis = false, speed } = view.value;
+    if (x && y) drawPlane(surface, scene, x, y, layer, !player.playing.value || speed <= 4 * FASTEST_ANIMATED);
+    else if (x) drawLine(surface, scene, x, logAxis);
+  };
+}
+
+function legendOf({ frame, curves, power }: Scene) {
+  const { iteration, warmup } = frame.progress;
+  const law = power === 1 ? "exact" : `exact pᵝ, β = ${plain(power)}`;
+  return {
+    bars: frame.histogramsAreNow
+      ? "chains now"
+      : iteration <= warmup && frame.histograms.length > 0 && warmup > 0
+        ? "warm-up"
+        : "draws",
+    curve: curves[0]?.heights.length ? (curves[0].unsure ? law.replace("exact", "best guess") : law) : undefined,
+    unsure: curves[0]?.unsure,
+  };
+}
+
+function drawLine(surface: Surface, scene: Scene, range: Range, logAxis: boolean): void {
+  const { plot, band, frame, story, names } = scene;
+  const [histogram, curve] = [frame.histograms[0], scene.curves[0] as Curve];
+  const x = across(range, plot);
+  const top = tallest(histogram, curve);
+  const heights: Range = logAxis ? [Math.log10(top) - LOG_AXIS_DECADES, Math.log10(top) + 0.5] : [0, top];
+  const y = upwards(heights, plot);
+  const place = (value: number, density: number): Point => [
+    x(value),
+    y(logAxis ? Math.max(heights[0] - 1, Math.log10(density)) : density),
+  ];
+  clipped(surface, plot, () => drawHistogram(surface, histogram, curve, place));
+  drawLeftAxis(surface, plot, logAxis ? powersAxis("density", heights, y) : numberAxis("density", heights, y, 5));
+
+  const lane: Box = { ...plot, top: plot.top + plot.height + GAP, height: band };
+  fill(surface, surface.theme.rule, 0.35, () => surface.context.rect(lane.left, lane.top, lane.width, lane.height));
+  label(surface, "chains", [lane.left - 7, lane.top + band / 2], { align: "right" });
+  const rise = linear([0, 1], lane.top + band - 14, 22 - band);
+  const { chains } = frame.progress;
+  // The watched chain runs along the floor of the lane. The others are spread out above it.
+  const level = (chain: number) =>
+    chains > NAMED_CHAINS ? (chain * 0.618034) % 1 : ((chain - (story?.chain ?? 0) + chains) % chains) / chains;
+  clipped(surface, lane, () => {
+    drawChains(surface, frame, (chain) => [x(frame.positions[0]?.[chain] ?? 0), rise(level(chain))]);
+    if (story) drawStory(surface, story, scene.told, ([value, height]) => [x(value), rise(height)], true);
+  });
+  drawBottomAxis(surface, lane, variableAxis(names[0] ?? "", range, x, 80));
+  const off = histogram?.draws ? `${percent(histogram.outside)} off the plot` : undefined;
+  drawLegend(surface, "row", { ...legendOf(scene), note: off });
+}
+
+function drawPlane(surface: Surface, scene: Scene, xRange: Range, yRange: Range, layer: Layer, trails: boolean): void {
+  const { plot, band, frame, backdrop, story, names, power } = scene;
+  const [x, y] = [across(xRange, plot), upwards(yRange, plot)];
+  const place = ([a, b]: Point): Point => [x(a), y(b)];
+
+  layer.draw(surface, [backdrop, ...xRange, ...yRange], (still) => {
+    const { landscape, field } = backdrop;
+    fill(still, still.theme.highEnergy, 1, () => still.context.rect(plot.left, plot.top, plot.width, plot.height));
+    clipped(still, plot, () => {
+      if (landscape) drawLandscape(still, landscape, x, y);
+      if (field)
+        drawField(still, field, x, y, [plot.width / (xRange[1] - xRange[0]), plot.height / (yRange[1] - yRange[0])]);
+    });
+    // On a narrow screen the title moves aside for the colour bar.
+    drawBottomAxis(still, plot, variableAxis(names[0] ?? "", xRange, x, 80), 30, plot.width < 400 ? 0.3 : 0.5);
+    drawLeftAxis(still, plot, variableAxis(names[1] ?? "", yRange, y, 70));
+    const width = Math.min(140, 0.42 * plot.width);
+    const bar = { left: still.width - width - 12, top: still.height - 22, width, height: 7 };
+    if (landscape) drawColourBar(still, bar, landscape.levels, power === 1 ? "energy" : "β·energy");
+  });
+
+  clipped(surface, plot, () => {
+    drawScatter(surface, frame, place);
+    if (trails) drawTrails(surface, frame, place);
+    drawChains(surface, frame, (chain) => place([frame.positions[0]?.[chain] ?? 0, frame.positions[1]?.[chain] ?? 0]));
+    if (story) drawStory(surface, story, scene.told, place, false);
+  });
+
+  const above: Box = { ...plot, top: 0, height: band };
+  const beside: Box = { ...plot, left: plot.left + plot.width + GAP, width: band };
+  [above, beside].forEach((box, axis) => {
+    const [histogram, curve] = [frame.histograms[axis], scene.curves[axis] as Curve];
+    const height = (box === above ? upwards : across)([0, tallest(histogram, curve)], box);
+    clipped(surface, box, () =>
+      drawHistogram(surface, histogram, curve, (value, density) =>
+        box === above ? [x(value), height(density)] : [height(density), y(value)],
+      ),
+    );
+  });
+  const off = frame.histograms.flatMap(({ outside }, axis) =>
+    outside >= 0.005 ? [`${percent(outside)} of ${names[axis]} off the plot`] : [],
+  );
+  drawLegend(surface, "column", legendOf(scene));
+  off.forEach(
+    (text, row) =>
+      void label(surface, text, [plot.left + 8, plot.top + 13 + 15 * row], {
+        align: "left",
+        colour: surface.theme.ink,
+      }),
+  );
+}

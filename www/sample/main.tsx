@@ -1,0 +1,8 @@
+import "../styles/index.css";
+import { render } from "preact";
+import { Address } from "./address.ts";
+import { SamplePage } from "./SamplePage.tsx";
+import { Session } from "./session.ts";
+
+const session = new Session();
+render(<SamplePage session={session} address={new Address(session)} />, document.getElementById("page") as HTMLElement);

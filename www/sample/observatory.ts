@@ -1,0 +1,103 @@
+// Reads from a run what the plots need, and no more often than they need it.
+
+import type { ExactSummary, Range, Run, TargetDescription } from "../api/index.ts";
+import { gridFor, steadied } from "../plots/window.ts";
+import { layOut } from "./layout.ts";
+import {
+  type Backdrop,
+  type Figures,
+  type Frame,
+  NAMED_CHAINS,
+  type Outlook,
+  QUANTILES,
+  type Update,
+} from "./protocol.ts";
+
+const SCATTER_POINTS = 3000;
+const TRACE_POINTS = 200;
+const TRAIL_POINTS = 7;
+const CURVE_CELLS = 600;
+const LAST_LAG = 40;
+const FIGURES_MILLISECONDS = 250;
+
+export class Observatory {
+  readonly run: Run;
+  readonly target: TargetDescription;
+  readonly exact: ExactSummary;
+  home: readonly Range[];
+  readonly #names: string[];
+  #backdropKey = "";
+  #figuresDue = 0;
+
+  /** A window that is nearly right already is kept, so that dragging a slider moves the curve and not the axes. */
+  constructor(run: Run, previousHome?: readonly Range[]) {
+    this.run = run;
+    this.target = run.describe();
+    this.exact = run.exact();
+    this.#names = this.target.unknowns.slice(0, 2).map(({ name }) => name);
+    this.home = this.#names.map((name, axis) => steadied(run.window(name), previousHome?.[axis]));
+  }
+
+  observe(outlook: Outlook, figuresNow = false): Pick<Update, "frame" | "backdrop" | "figures"> {
+    const began = performance.now();
+    let figures: Figures | undefined;
+    if (figuresNow || began >= this.#figuresDue) {
+      figures = this.#figures();
+      // Sampling keeps at least nine tenths of the time.
+      this.#figuresDue = began + Math.max(FIGURES_MILLISECONDS, 10 * (performance.now() - began));
+      // With no exact answer to frame, the window follows the draws.
+      if (Number.isNaN(this.exact.logZ))
+        this.home = this.#names.map((name, axis) => steadied(this.run.window(name), this.home[axis]));
+    }
+    const { window, plot } = layOut(outlook.size, outlook.window ?? this.home);
+    const key = JSON.stringify([this.home, window, plot, outlook.field]);
+    const backdrop = key === this.#backdropKey ? undefined : this.#backdrop(window, plot, outlook.field);
+    this.#backdropKey = key;
+    return { frame: this.#frame(outlook, window), backdrop, figures };
+  }
+
+  #figures(): Figures {
+    const { run } = this;
+    const quantiles = (name: string) =>
+      QUANTILES.map((at) => ({ drawn: run.quantile(name, at), exact: run.exactQuantile(name, at) }));
+    return {
+      summary: run.summary({ quick: true }),
+      autocorrelations: this.#names.map((name) => run.autocorrelation(name, LAST_LAG)),
+      quantiles: this.#names.map(quantiles),
+    };
+  }
+
+  #backdrop(window: readonly Range[], size: Outlook["size"], field: boolean): Backdrop {
+    const curves = this.#names.map((name, axis) => this.run.exactCurve(name, window[axis] as Range, CURVE_CELLS));
+    const [x, y] = window;
+    if (!x || !y || this.target.unknowns.length > 2) return { home: this.home, window, curves };
+    return {
+      home: this.home,
+      window,
+      curves,
+      landscape: this.run.landscape(x, y, ...gridFor(size, 2.5)),
+      field: field ? this.run.gradientField(x, y, ...gridFor(size, 34)) : undefined,
+    };
+  }
+
+  #frame(outlook: Outlook, window: readonly Range[]): Frame {
+    const { run } = this;
+    const progress = run.progress();
+    const warming = progress.iteration <= progress.warmup && progress.warmup > 0;
+    const cloud = progress.chains > NAMED_CHAINS;
+    // Warm-up that ended in disaster is shown even if it was to be skipped.
+    const shown = warming && outlook.skipWarmup && progress.live > 0 ? [] : this.#names;
+    const now = cloud && (warming || progress.iteration === 0);
+    return {
+      progress,
+      positions: this.#names.map((name) => run.positions(name)),
+      scatter: cloud || window.length < 2 ? [] : shown.map((name) => run.scatter(name, SCATTER_POINTS)),
+      histograms: shown.map((name, axis) => run.histogram(name, window[axis] as Range, { now })),
+      histogramsAreNow: now,
+      traces: shown.map((name) =>
+        run.trace(name, TRACE_POINTS * (outlook.wholeTrace ? 2 : 1), { whole: outlook.wholeTrace }),
+      ),
+      trails: cloud ? [] : shown.map((name) => run.trace(name, TRAIL_POINTS)),
+    };
+  }
+}

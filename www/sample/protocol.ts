@@ -1,0 +1,86 @@
+// What the Sample page and its worker say to each other.
+
+import type {
+  ExactSummary,
+  Experiment,
+  Histogram,
+  Landscape,
+  Progress,
+  Range,
+  Story,
+  Summary,
+  TargetDescription,
+  Trace,
+} from "../api/index.ts";
+import type { Size } from "../plots/surface.ts";
+
+/** Up to this many chains have colours, trails and traces of their own. More are a cloud. */
+export const NAMED_CHAINS = 8;
+
+/** What the plots need to show. Lists hold one entry for each plotted unknown: the first one or two. */
+export interface Outlook {
+  /** The main plot's canvas. */
+  size: Size;
+  /** Where the student has panned or zoomed to. */
+  window?: readonly Range[];
+  field: boolean;
+  wholeTrace: boolean;
+  /** Warm-up is run at full speed and not shown. */
+  skipWarmup: boolean;
+}
+
+export interface Advance {
+  iterations: number;
+  /** Run what is left of warm-up first, as `Outlook.skipWarmup` always does. */
+  finishWarmup?: boolean;
+  /** The chain whose last iteration is to be told. */
+  watch?: number;
+  /** Whether the figures are needed now, even if they were sent a moment ago. */
+  figures?: boolean;
+}
+
+/** The parts of the main plot that change only with the window. */
+export interface Backdrop {
+  home: readonly Range[];
+  window: readonly Range[];
+  curves: Float64Array[];
+  landscape?: Landscape;
+  field?: Float64Array;
+}
+
+export interface Figures {
+  summary: Summary;
+  autocorrelations: Float64Array[];
+  /** Of the draws and of the target, at each of `QUANTILES`. */
+  quantiles: { drawn: number; exact: number }[][];
+}
+
+export const QUANTILES = [0.05, 0.5, 0.95];
+
+export interface Frame {
+  progress: Progress;
+  positions: Float64Array[];
+  scatter: Float64Array[];
+  histograms: Histogram[];
+  /** The histograms are of where the chains are now, not of all their draws. */
+  histogramsAreNow: boolean;
+  traces: Trace[];
+  trails: Trace[];
+}
+
+export interface Update {
+  frame: Frame;
+  /** Time ran out before all the iterations were done. */
+  behind: boolean;
+  story?: Story;
+  backdrop?: Backdrop;
+  figures?: Figures;
+}
+
+export interface Started {
+  experiment: Experiment;
+  target: TargetDescription;
+  exact: ExactSummary;
+  /** Where the chains began, if they are few. */
+  starts: number[][];
+}

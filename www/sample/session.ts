@@ -1,0 +1,198 @@
+// One experiment on the page: what the student has asked for, and what the worker has accepted.
+
+import { batch, computed, signal } from "@preact/signals";
+import type { Experiment, Sampler } from "../api/index.ts";
+import { Remote } from "../worker/remote.ts";
+import type { Failure } from "../worker/serve.ts";
+import { Player } from "./player.ts";
+import { NAMED_CHAINS, type Outlook, type Started } from "./protocol.ts";
+import { FIRST_VISIT, type View } from "./view.ts";
+import type { SampleWorker } from "./worker.ts";
+
+/** Where a change came from, and so where its error is shown. */
+export type Source = "link" | "text" | "sliders" | "sampler" | "run" | "plot";
+
+interface Change {
+  source: Source;
+  /** Successive changes with the same key replace one another, in the queue and in the history. */
+  key: string;
+  patch: Partial<Experiment>;
+  /** Applied once the change is accepted. */
+  view?: Partial<View>;
+}
+
+/** A worker that keeps a change waiting this long is replaced. */
+const PATIENCE_MILLISECONDS = 2500;
+const INTERRUPTED = "interrupted";
+
+export class Session {
+  readonly samplers = signal<Sampler[]>([]);
+  /** The last good experiment, which is the one running. */
+  readonly running = signal<Started | undefined>(undefined);
+  /** The editor's text, which may have an error. */
+  readonly text = signal("");
+  readonly view = signal<View>(FIRST_VISIT.view);
+  readonly size = signal({ width: 800, height: 560 });
+  readonly problems = signal<Partial<Record<Source, Failure>>>({});
+  /** The key of the change that made `running`. */
+  lastKey = "";
+
+  readonly #queue = signal<Change[]>([]);
+  readonly #worker = new Remote<SampleWorker>(
+    () => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }),
+  );
+
+  /** The experiment as the controls show it: changes still on their way are included. */
+  readonly experiment = computed<Experiment>(() =>
+    Object.assign(
+      {},
+      this.running.value?.experiment ?? FIRST_VISIT.experiment,
+      ...this.#queue.value.map(({ patch }) => patch),
+    ),
+  );
+
+  readonly watchesWarmup = computed(() => {
+    const { start, chains = 4 } = this.experiment.value;
+    return this.view.value.watchWarmup ?? (Boolean(start) || chains > NAMED_CHAINS);
+  });
+
+  /** The student's own window, if it suits the target. */
+  readonly window = computed(() => {
+    const { window } = this.view.value;
+    return window?.length === Math.min(2, this.running.value?.target.unknowns.length ?? 0) ? window : undefined;
+  });
+
+  readonly #outlook = computed<Outlook>(() => {
+    const { field = false, wholeTrace = false } = this.view.value;
+    return {
+      size: this.size.value,
+      window: this.window.value,
+      field,
+      wholeTrace,
+      skipWarmup: !this.watchesWarmup.value,
+    };
+  });
+
+  readonly player = new Player(
+    (advance, outlook) =>
+      this.#worker.call("advance", advance, outlook).catch((failure: Failure) => {
+        this.#recover(failure);
+        return undefined;
+      }),
+    this.#outlook,
+    this.view,
+  );
+
+  constructor() {
+    // If this fails, so does the first start, which reports it.
+    this.#worker.call("samplers").then(
+      (samplers) => (this.samplers.value = samplers),
+      () => {},
+    );
+  }
+
+  /** Replaces everything, as following a link does. `draft` is text that was typed but never ran. */
+  open(experiment: Experiment, view: View, draft?: string): void {
+    batch(() => {
+      this.#enqueue({ source: "link", key: "link", patch: experiment, view });
+      this.text.value = String(experiment.target);
+      if (draft !== undefined) this.type(draft);
+    });
+  }
+
+  /** Shows why a link cannot be opened, in place of any experiment. */
+  refuse(failure: Failure): void {
+    batch(() => {
+      this.player.stop();
+      this.running.value = undefined;
+      this.problems.value = { link: failure };
+    });
+  }
+
+  type(text: string, key = "text"): void {
+    this.text.value = text;
+    this.#enqueue({ source: "text", key, patch: { target: text }, view: { window: undefined, watched: undefined } });
+  }
+
+  change(source: Source, key: string, patch: Partial<Experiment>, view?: Partial<View>): void {
+    this.#enqueue({ source, key, patch, view });
+  }
+
+  reset(): void {
+    this.change("run", "reset", {});
+  }
+
+  show(view: Partial<View>): void {
+    this.view.value = { ...this.view.value, ...view };
+  }
+
+  csv(): Promise<Uint8Array> {
+    return this.#worker.call("csv");
+  }
+
+  #enqueue(change: Change): void {
+    const [underWay, ...waiting] = this.#queue.peek();
+    if (waiting.at(-1)?.key === change.key) waiting.pop();
+    this.#queue.value = underWay ? [underWay, ...waiting, change] : [change];
+    if (!underWay) void this.#applyAll();
+  }
+
+  async #applyAll(): Promise<void> {
+    for (let change = this.#queue.peek()[0]; change; change = this.#queue.peek()[0]) {
+      await this.#apply(change);
+    }
+  }
+
+  async #apply({ source, key, patch, view }: Change): Promise<void> {
+    const before = source === "link" ? undefined : this.running.peek();
+    const done = () => (this.#queue.value = this.#queue.peek().slice(1));
+    if (!before && source !== "link") return void done();
+    const experiment = { ...before?.experiment, ...patch } as Experiment;
+    const edited = before !== undefined && experiment.target !== before.experiment.target;
+    // One long iteration, or one slow target, must not hold up what was asked for after it.
+    const impatience = setInterval(() => {
+      if (this.player.isWaiting || this.#queue.peek().length > 1) this.#worker.abandon(INTERRUPTED);
+    }, PATIENCE_MILLISECONDS);
+    this.player.hold();
+    try {
+      const started = await this.#worker.call(
+        "start",
+        experiment,
+        before !== undefined && !edited,
+        edited ? before.target : undefined,
+      );
+      batch(() => {
+        done();
+        this.lastKey = key;
+        this.running.value = started;
+        this.view.value = { ...(before && this.view.peek()), ...view } as View;
+        // An error in the text stands until the text changes.
+        this.problems.value = before && source !== "text" ? { text: this.problems.peek().text } : {};
+      });
+      this.player.restart(source === "link" || undefined);
+    } catch (thrown) {
+      const failure = thrown as Failure;
+      const superseded = this.#queue.peek()[1]?.key === key;
+      if (failure.message === INTERRUPTED && !superseded) return;
+      done();
+      if (source === "link") this.refuse(failure.fatal ? crashed(failure) : failure);
+      else if (failure.fatal) this.#recover(failure);
+      else this.problems.value = { ...this.problems.peek(), [source]: failure };
+    } finally {
+      clearInterval(impatience);
+      this.player.release();
+    }
+  }
+
+  /** The run went with its worker. Its experiment is intact, and Reset replays it. */
+  #recover(failure: Failure): void {
+    this.player.stop();
+    if (failure.message !== INTERRUPTED) this.problems.value = { ...this.problems.peek(), plot: crashed(failure) };
+  }
+}
+
+function crashed({ message }: Failure): Failure {
+  return {
+    message: `Mixwell’s engine stopped (${message}). It needs WebAssembly with SIMD, and enough memory. Your settings are kept.`,
+  };
+}

@@ -1,0 +1,44 @@
+// How an experiment is shown. It travels in the link, but never affects the draws.
+
+import type { Experiment, Range } from "../api/index.ts";
+import { isObject } from "../api/link.ts";
+import { isDrawable } from "../plots/window.ts";
+import { PRESETS } from "./presets.ts";
+
+export interface View {
+  /** Iterations a second. */
+  speed: number;
+  window?: readonly Range[];
+  logAxis?: boolean;
+  field?: boolean;
+  wholeTrace?: boolean;
+  /** When left out, warm-up is shown if there is a cloud or a chosen start to watch. */
+  watchWarmup?: boolean;
+  /** The chain whose steps are animated. */
+  watched?: number;
+}
+
+export const SPEEDS: Range = [0.2, 1e7];
+/** Up to this speed, each step is animated. */
+export const FASTEST_ANIMATED = 8;
+
+export const FIRST_VISIT: { experiment: Experiment; view: View } = {
+  experiment: { target: PRESETS.Banana, sampler: { kind: "hmc" }, chains: 4, warmup: 1000, seed: 1 },
+  view: { speed: 2 },
+};
+
+/** Takes from a link's view whatever is well formed. */
+export function readView(view: unknown): View {
+  const given = isObject(view) ? view : {};
+  const flag = (value: unknown) => (typeof value === "boolean" ? value : undefined);
+  const { speed, window, watched } = given;
+  return {
+    speed: typeof speed === "number" && speed > 0 ? speed : 300,
+    window: Array.isArray(window) && window.every(isDrawable) ? window : undefined,
+    logAxis: flag(given.logAxis),
+    field: flag(given.field),
+    wholeTrace: flag(given.wholeTrace),
+    watchWarmup: flag(given.watchWarmup),
+    watched: Number.isInteger(watched) && Number(watched) >= 0 ? Number(watched) : undefined,
+  };
+}

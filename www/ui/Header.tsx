@@ -1,0 +1,97 @@
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
+import icon from "../icon.svg";
+import { exportable } from "../plots/Plot.tsx";
+import { count } from "./format.ts";
+
+interface Props {
+  /** Brings the address up to date and returns it. Left out when there is nothing to share. */
+  link?: () => Promise<string>;
+  /** Entries for the Export menu, before the plots. */
+  exports: ComponentChildren;
+  help: ComponentChildren;
+}
+
+/** Some chat and mail programs cut links that are longer. */
+const SAFE_LINK_LENGTH = 2000;
+
+export function Header({ link, exports, help }: Props) {
+  const helpDialog = useRef<HTMLDialogElement>(null);
+  const shared = useSignal<{ address: string; copied: boolean } | undefined>(undefined);
+
+  const share = async () => {
+    const address = await (link as () => Promise<string>)();
+    // A page served over plain HTTP has no clipboard, and a browser may refuse it.
+    const copied = await (navigator.clipboard?.writeText(address).then(
+      () => true,
+      () => false,
+    ) ?? false);
+    shared.value = { address, copied };
+  };
+
+  return (
+    <header>
+      <h1>
+        <img src={icon} alt="" width="22" height="22" />
+        Mixwell
+      </h1>
+      <nav aria-label="Pages">
+        <a href="./" aria-current="page">
+          Sample
+        </a>
+      </nav>
+      <div class="actions">
+        <button
+          type="button"
+          class="primary"
+          popovertarget="shared"
+          popovertargetaction="show"
+          disabled={!link}
+          onClick={share}
+        >
+          Share
+        </button>
+        <button type="button" popovertarget="exports" disabled={!link}>
+          Export
+        </button>
+        <button type="button" onClick={() => helpDialog.current?.showModal()}>
+          Help
+        </button>
+      </div>
+
+      <div id="shared" class="popover" popover="auto">
+        <p role="status">
+          {shared.value && <strong>{shared.value.copied ? "Link copied." : "Copy this link."}</strong>} It replays this
+          run, draw for draw.
+        </p>
+        <input
+          type="text"
+          readOnly
+          aria-label="Link"
+          value={shared.value?.address}
+          onFocus={({ currentTarget }) => currentTarget.select()}
+        />
+        {shared.value && shared.value.address.length > SAFE_LINK_LENGTH && (
+          <p class="hint">
+            It has {count(shared.value.address.length)} characters, and some chat and mail programs cut links that long.
+          </p>
+        )}
+      </div>
+      <div id="exports" class="popover menu" popover="auto">
+        {exports}
+        {exportable.value.map(({ title, save }) => (
+          <button type="button" key={title} popovertarget="exports" onClick={save}>
+            {title} <small>PNG</small>
+          </button>
+        ))}
+      </div>
+      <dialog ref={helpDialog} aria-label="Help">
+        <form method="dialog">
+          <button type="submit">Close</button>
+        </form>
+        {help}
+      </dialog>
+    </header>
+  );
+}

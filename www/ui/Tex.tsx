@@ -1,0 +1,39 @@
+import { signal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import "katex/dist/katex.min.css";
+
+const katex = signal<typeof import("katex").default | undefined>(undefined);
+void import("katex").then((module) => {
+  katex.value = module.default;
+});
+
+/** Typeset mathematics. A long formula wraps at its operators. */
+export function Tex({ source }: { source: string }) {
+  const element = useRef<HTMLSpanElement>(null);
+  const typesetter = katex.value;
+  useLayoutEffect(() => {
+    typesetter?.render(source, element.current as HTMLElement, { throwOnError: false, strict: false });
+  }, [source, typesetter]);
+  return <span ref={element} />;
+}
+
+/** Typesetting more than this would hold up the page, and nobody would read it. */
+const MOST_CHARACTERS = 2500;
+
+export function Formulas({ lines, display = false }: { lines: readonly string[]; display?: boolean }) {
+  let characters = 0;
+  const shown = lines.filter((line) => {
+    characters += line.length;
+    return characters <= MOST_CHARACTERS;
+  });
+  return (
+    <div class="formulas">
+      {shown.map((line, at) => (
+        <div key={at}>
+          <Tex source={display ? `\\displaystyle ${line}` : line} />
+        </div>
+      ))}
+      {shown.length < lines.length && <p class="hint">The rest is too long to typeset.</p>}
+    </div>
+  );
+}

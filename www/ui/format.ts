@@ -1,0 +1,38 @@
+// Numbers as the page writes them.
+
+const minus = (text: string) => text.replaceAll("-", "−");
+
+/** No more digits than it has, up to six. */
+export function plain(value: number): string {
+  const rounded = Number(value.toPrecision(6));
+  const size = Math.abs(rounded);
+  return minus(size >= 1e5 || (size > 0 && size < 1e-3) ? rounded.toExponential().replace("+", "") : String(rounded));
+}
+
+const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+export const count = (value: number): string => whole.format(value);
+export const compact = (value: number): string => short.format(value);
+
+export function percent(share: number): string {
+  return share > 0 && share < 1e-4 ? "under 0.01%" : `${(100 * share).toFixed(share > 0 && share < 0.01 ? 2 : 1)}%`;
+}
+
+/** Rounded at the first digit of `error`, since the rest is noise. A dash stands for NaN. */
+export function toError(value: number, error: number): string {
+  if (!Number.isFinite(value)) return Number.isNaN(value) ? "–" : minus(`${value < 0 ? "-" : ""}∞`);
+  const last = Math.floor(
+    Math.log10(error > 0 && error < Number.POSITIVE_INFINITY ? error : Math.abs(value) / 100 || 1),
+  );
+  if (Math.abs(value) < 1e9 && last > -5 && last < 3)
+    return minus(value.toFixed(Math.max(0, -last)).replace(/^-(?=[0.]+$)/, ""));
+  const digits = Math.max(0, Math.min(15, Math.floor(Math.log10(Math.abs(value) || 1e-300)) - last));
+  return minus(
+    digits > 5 && Math.abs(value) < 1e9 ? value.toPrecision(digits + 1) : value.toExponential(digits).replace("+", ""),
+  );
+}
+
+export function superscript(whole: number): string {
+  return Array.from(String(whole), (character) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(character)] ?? "⁻").join("");
+}

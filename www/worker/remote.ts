@@ -1,0 +1,45 @@
+// The page's side of a call to a worker.
+
+import type { Call, Failure, Reply } from "./serve.ts";
+
+type Method<Methods, Name extends keyof Methods> = Extract<Methods[Name], (...parameters: never[]) => unknown>;
+
+/** Calls reject with a `Failure`. After a fatal one, the next call goes to a new worker. */
+export class Remote<Methods> {
+  readonly #create: () => Worker;
+  #worker: Worker | undefined;
+  #waiting: ((reply: Reply) => void)[] = [];
+
+  constructor(create: () => Worker) {
+    this.#create = create;
+  }
+
+  call<Name extends keyof Methods & string>(
+    method: Name,
+    ...parameters: Parameters<Method<Methods, Name>>
+  ): Promise<ReturnType<Method<Methods, Name>>> {
+    this.#worker ??= this.#launch();
+    this.#worker.postMessage({ method, parameters } satisfies Call);
+    return new Promise((resolve, reject) => {
+      this.#waiting.push((reply) => ("value" in reply ? resolve(reply.value as never) : reject(reply.failure)));
+    });
+  }
+
+  /** Stops the worker in the middle of whatever it is doing. */
+  abandon(message: string): void {
+    this.#worker?.terminate();
+    this.#worker = undefined;
+    const failure: Failure = { message, fatal: true };
+    for (const settle of this.#waiting.splice(0)) settle({ failure });
+  }
+
+  #launch(): Worker {
+    const worker = this.#create();
+    worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+      if ("failure" in data && data.failure.fatal) this.abandon(data.failure.message);
+      else this.#waiting.shift()?.(data);
+    };
+    worker.onerror = (event) => this.abandon(event.message || "its script could not be loaded");
+    return worker;
+  }
+}

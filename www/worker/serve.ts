@@ -1,0 +1,35 @@
+// The worker's side of a call from the page.
+
+import { type InputError, init } from "../api/index.ts";
+
+export interface Call {
+  method: string;
+  parameters: unknown[];
+}
+
+/** A cloned Error loses its extra fields, so it travels as plain data. */
+export interface Failure {
+  message: string;
+  line?: number;
+  column?: number;
+  length?: number;
+  /** The core cannot be trusted any more, and the worker must be replaced. */
+  fatal?: boolean;
+}
+
+export type Reply = { value: unknown } | { failure: Failure };
+
+/** Answers calls of `methods`, in the order in which they arrive. */
+export function serve(methods: object): void {
+  const ready = init();
+  self.onmessage = async ({ data }: MessageEvent<Call>) => {
+    try {
+      await ready;
+      self.postMessage({ value: Reflect.get(methods, data.method).apply(methods, data.parameters) } satisfies Reply);
+    } catch (error) {
+      const { message, line, column, length, name } = error as InputError;
+      // Bad input is always a plain Error. Anything else is a trap or a fault of ours.
+      self.postMessage({ failure: { message, line, column, length, fatal: name !== "Error" } } satisfies Reply);
+    }
+  };
+}
