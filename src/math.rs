@@ -21,6 +21,17 @@ pub fn sorted(mut values: Vec<f64>) -> Vec<f64> {
     values
 }
 
+/// Each value with its original position, in increasing order.
+pub fn ranked(values: impl Iterator<Item = f64>) -> Vec<(f64, usize)> {
+    // Not generic, so that the sort is compiled once.
+    fn sort(pairs: &mut [(f64, usize)]) {
+        pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    }
+    let mut pairs: Vec<(f64, usize)> = values.zip(0..).collect();
+    sort(&mut pairs);
+    pairs
+}
+
 /// The quantile of sorted values, interpolated linearly as R and NumPy do by default.
 pub fn quantile(sorted: &[f64], probability: f64) -> f64 {
     let Some(last) = sorted.len().checked_sub(1) else { return f64::NAN };
@@ -37,9 +48,31 @@ pub fn normal_density(z: f64) -> f64 {
     exp(-0.5 * z * z) / std::f64::consts::TAU.sqrt()
 }
 
-/// The inverse of [`normal_cdf`] on (0, 1): Abramowitz and Stegun's 26.2.23, then Halley's method.
+/// The inverse of [`normal_cdf`] on (0, 1), to nine digits: Acklam's rational function in the
+/// centre, and in the tails Abramowitz and Stegun's 26.2.23 followed by Halley's method.
 pub fn normal_quantile(probability: f64) -> f64 {
     let tail = probability.min(1.0 - probability);
+    if tail > 0.02425 {
+        const ABOVE: [f64; 6] = [
+            -39.69683028665376,
+            220.9460984245205,
+            -275.9285104469687,
+            138.357751867269,
+            -30.66479806614716,
+            2.506628277459239,
+        ];
+        const BELOW: [f64; 6] = [
+            -54.47609879822406,
+            161.5858368580409,
+            -155.6989798598866,
+            66.80131188771972,
+            -13.28068155288572,
+            1.0,
+        ];
+        let centred = probability - 0.5;
+        let horner = |terms: [f64; 6]| terms.iter().fold(0.0, |higher, term| higher * square(centred) + term);
+        return centred * horner(ABOVE) / horner(BELOW);
+    }
     let t = (-2.0 * log(tail)).sqrt();
     let mut z = (2.515517 + t * (0.802853 + t * 0.010328))
         / (1.0 + t * (1.432788 + t * (0.189269 + t * 0.001308)))

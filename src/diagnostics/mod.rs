@@ -5,15 +5,16 @@
 
 mod autocovariance;
 mod ess;
-mod rhat;
+mod ranks;
 mod tally;
 
 pub use autocovariance::autocorrelation;
-pub use rhat::rhat;
+pub use ranks::rhat;
 pub use tally::{Share, Tally};
 
 use crate::math::{mean, quantile, sorted, variance};
 use ess::ess;
+use ranks::Ranks;
 
 /// The probabilities whose quantiles the tail ESS is about.
 const TAILS: [f64; 2] = [0.05, 0.95];
@@ -44,17 +45,19 @@ pub fn diagnose(chains: &[Vec<f64>]) -> Diagnostics {
     let moments =
         Diagnostics::of_moments(mean(&all), if all.is_empty() { f64::NAN } else { variance(&all).sqrt() });
     let Some(halves) = Series::halves(chains) else { return moments };
-    let all = sorted(all);
+    let ranks = Ranks::new(&halves);
+    // The halves leave out the middle draw of an odd number.
+    let all = if all.len() == halves.values.len() { ranks.sorted() } else { sorted(all) };
     let tail = |probability| {
         let threshold = quantile(&all, probability);
         ess(&halves.map(|value| f64::from(value <= threshold))).unwrap_or(halves.values.len() as f64)
     };
-    let scores = halves.normal_scores();
+    let scores = ranks.normal_scores();
     Diagnostics {
         mcse: moments.sd / ess(&halves).unwrap_or(f64::NAN).sqrt(),
         ess_bulk: ess(&scores).unwrap_or(f64::NAN),
         ess_tail: tail(TAILS[0]).min(tail(TAILS[1])),
-        rhat: if chains.len() > 1 { rhat::of_halves(&halves, &scores) } else { f64::NAN },
+        rhat: if chains.len() > 1 { ranks.rhat(&scores) } else { f64::NAN },
         ..moments
     }
 }
@@ -101,19 +104,5 @@ impl Series {
         let (variances, means): (Vec<f64>, Vec<f64>) =
             self.each().map(|series| (variance(series), mean(series))).unzip();
         (mean(&variances), if means.len() > 1 { variance(&means) } else { 0.0 })
-    }
-
-    /// Replaces each value by the normal quantile of its rank. Ties share their average rank.
-    fn normal_scores(&self) -> Series {
-        let mut order: Vec<(f64, usize)> = self.values.iter().copied().zip(0..).collect();
-        order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut values, mut below) = (vec![0.0; order.len()], 0.0);
-        for ties in order.chunk_by(|a, b| a.0 == b.0) {
-            let rank = below + (ties.len() as f64 + 1.0) / 2.0;
-            let score = crate::math::normal_quantile((rank - 0.375) / (order.len() as f64 + 0.25));
-            ties.iter().for_each(|&(_, at)| values[at] = score);
-            below += ties.len() as f64;
-        }
-        Series { values, length: self.length }
     }
 }

@@ -146,11 +146,12 @@ impl Tally {
         self.count() * variance / long_run_variance
     }
 
-    /// The mean, variance and deviations of a quantity that is constant within each bin.
-    fn binned(&self, shares: &[f64; BINS], values: &[f64; BINS]) -> (f64, f64, Vec<Vec<f64>>) {
-        let mean: f64 = shares.iter().zip(values).map(|(share, value)| share * value).sum();
-        let variance = shares.iter().zip(values).map(|(share, value)| share * square(value - mean)).sum();
-        (mean, variance, self.deviations(mean, |cell| cell.weighted(values)))
+    /// The mean, variance and deviations of the indicator of some bins.
+    fn within(&self, shares: &[f64; BINS], bins: Range<usize>) -> (f64, f64, Vec<Vec<f64>>) {
+        let share: f64 = shares[bins.clone()].iter().sum();
+        let count =
+            |cell: &Cell| cell.counts[bins.clone()].iter().map(|&count| u64::from(count)).sum::<u64>() as f64;
+        (share, share * (1.0 - share), self.deviations(share, count))
     }
 
     /// All but R-hat, which needs the chains apart.
@@ -159,14 +160,17 @@ impl Tally {
         let offset = self.cells.iter().map(|cell| cell.sum).sum::<f64>() / count;
         let variance = (self.sum_of_squares - count * square(offset)).abs() / (count - 1.0);
         let shares = self.bin_shares();
-        let ess_of = |values: [f64; BINS]| {
-            let (_, variance, deviations) = self.binned(&shares, &values);
+        let tail = |level: f64| {
+            let (_, variance, deviations) =
+                self.within(&shares, 0..1 + LEVELS.partition_point(|&edge| edge < level));
             self.effective(variance, &deviations)
         };
-        let tail = |level: f64| ess_of(indicator(0..1 + LEVELS.partition_point(|&edge| edge < level)));
+        // The scores average to zero.
+        let scores = normal_scores(&shares);
+        let score_variance = shares.iter().zip(scores).map(|(share, score)| share * square(score)).sum();
         Diagnostics {
             mcse: (variance / self.effective(variance, &self.deviations(offset, |cell| cell.sum))).sqrt(),
-            ess_bulk: ess_of(normal_scores(&shares)),
+            ess_bulk: self.effective(score_variance, &self.deviations(0.0, |cell| cell.weighted(&scores))),
             ess_tail: tail(TAILS[0]).min(tail(TAILS[1])),
             ..Diagnostics::of_moments(self.centre + offset, variance.sqrt())
         }
@@ -194,7 +198,7 @@ impl Tally {
         let share = |bins: Range<usize>| {
             let from = bins.start.checked_sub(1).map_or(f64::NEG_INFINITY, |edge| self.edges[edge]);
             let to = self.edges[bins.end - 1];
-            let (share, variance, deviations) = self.binned(&shares, &indicator(bins));
+            let (share, variance, deviations) = self.within(&shares, bins);
             Share { from, to, share, ess: self.cautious(variance, &deviations) }
         };
         let mut found: Vec<Share> = central.into_iter().chain(lower).map(share).collect();
@@ -224,10 +228,6 @@ impl Tally {
             within.min(between).min(self.effective(variance, &[pooled]))
         }
     }
-}
-
-fn indicator(bins: Range<usize>) -> [f64; BINS] {
-    std::array::from_fn(|bin| f64::from(bins.contains(&bin)))
 }
 
 /// Each bin's mean normal score, which stands in for its draws' rank-normalised values.

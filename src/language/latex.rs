@@ -4,7 +4,7 @@ use super::syntax::{Declared, Expr, Head, Name, Operator, Statement};
 use super::unicode::GREEK;
 
 /// Sets a name of several letters, which needs a dot between it and its neighbours in a product.
-const WORD: &str = r"\textit";
+const WORD: &str = r"\textrm";
 
 /// One formula per statement. Sliders have none: the page shows them as controls.
 /// `unknowns` are the arguments written in p(…).

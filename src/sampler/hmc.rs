@@ -15,7 +15,7 @@ pub const HMC: Sampler = Sampler {
     title: "Hamiltonian (HMC)",
     summary: "Flicks a frictionless puck across the energy landscape, then tests how well energy was conserved.",
     update: &[
-        r"r_i \sim \mathcal{N}(0, m_i), \text{ then } L \text{ times:}",
+        r"r_i \sim \mathrm{N}(0, m_i), \text{ then } L \text{ times:}",
         r"\quad r \leftarrow r + \tfrac{\varepsilon}{2}\nabla\log p(x)",
         r"\quad x \leftarrow x + \varepsilon\, r/m",
         r"\quad r \leftarrow r + \tfrac{\varepsilon}{2}\nabla\log p(x)",

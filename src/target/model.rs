@@ -93,8 +93,8 @@ impl Model {
                 words::suggestion(stray, slider_names())
             )));
         }
-        let mut values: BTreeMap<String, Id> =
-            reader.scope.values.iter().map(|(name, term)| (name.to_string(), term.id)).collect();
+        let mut values = BTreeMap::new();
+        values.extend(reader.scope.values.iter().map(|(name, term)| (name.to_string(), term.id)));
         values.insert("logp".into(), logp.id);
         Ok(Model { logp: logp.id, blocks: reader.blocks, sliders: reader.sliders, values })
     }
@@ -278,7 +278,8 @@ impl<'a> Reader<'a> {
 
     /// Whether the term is made of data and of unknowns as they are.
     fn needs_no_jacobian(&self, term: Term) -> bool {
-        let mut pending = std::collections::BTreeSet::from([term.id]);
+        let mut pending = std::collections::BTreeSet::new();
+        pending.insert(term.id);
         while let Some(id) = pending.pop_last() {
             match self.graph.term(id).node() {
                 _ if self.blocks.iter().any(|block| block.value == id) => {}

@@ -34,14 +34,11 @@ pub fn implicit_unknowns(statements: &[Statement], given: &Given) -> Result<Vec<
 }
 
 pub fn check(statements: &[Statement], given: &Given, implicit: &[&str]) -> Result<()> {
-    let lines: BTreeMap<&str, usize> = statements
-        .iter()
-        .rev()
-        .flat_map(Statement::defines)
-        .map(|name| (&*name.text, name.span.line))
-        .collect();
-    let mut known: BTreeSet<&str> =
-        implicit.iter().copied().chain(given.data.keys().map(|name| &**name)).collect();
+    let (mut lines, mut known) = (BTreeMap::new(), BTreeSet::new());
+    lines.extend(
+        statements.iter().rev().flat_map(Statement::defines).map(|name| (&*name.text, name.span.line)),
+    );
+    known.extend(implicit.iter().copied().chain(given.data.keys().map(|name| &**name)));
     known.extend(["pi", "inf"].into_iter().chain((!lines.contains_key("e")).then_some("e")));
     for statement in statements {
         if let Some((name, span)) = statement.reads().into_iter().find(|(name, _)| !known.contains(name)) {

@@ -13,7 +13,7 @@ pub struct Scope<'a> {
     pub values: BTreeMap<&'a str, Term<'a>>,
     functions: BTreeMap<&'a str, (&'a [Name], &'a Expr)>,
     /// The arguments of the call being expanded.
-    arguments: BTreeMap<&'a str, Term<'a>>,
+    arguments: Vec<(&'a str, Term<'a>)>,
     depth: usize,
     visits: usize,
     size_before: Size,
@@ -33,7 +33,7 @@ impl<'a> Scope<'a> {
             ));
         }
         let mut seen = std::collections::BTreeSet::new();
-        if let Some(repeated) = parameters.iter().find(|parameter| !seen.insert(&parameter.text)) {
+        if let Some(repeated) = parameters.iter().find(|parameter| !seen.insert(&*parameter.text)) {
             return Err(Error::at(repeated.span, format!("`{}` names two of the arguments.", repeated.text)));
         }
         // A body may only call what is defined above it, which rules out recursion.
@@ -159,7 +159,8 @@ impl<'a> Scope<'a> {
     }
 
     fn value(&self, name: &str) -> Result<Term<'a>> {
-        if let Some(&term) = self.arguments.get(name).or(self.values.get(name)) {
+        let argument = self.arguments.iter().find(|(parameter, _)| *parameter == name).map(|(_, term)| term);
+        if let Some(&term) = argument.or(self.values.get(name)) {
             return Ok(term);
         }
         if let Some(column) = self.given.data.get(name) {

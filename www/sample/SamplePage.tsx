@@ -2,6 +2,7 @@ import { useComputed } from "@preact/signals";
 import { download } from "../ui/download.ts";
 import { count } from "../ui/format.ts";
 import { Header } from "../ui/Header.tsx";
+import { Later } from "../ui/Later.tsx";
 import { Problem } from "../ui/Problem.tsx";
 import type { Address } from "./address.ts";
 import { FiguresTable } from "./FiguresTable.tsx";
@@ -40,13 +41,19 @@ export function SamplePage({ session, address }: { session: Session; address: Ad
             <Findings session={session} />
           </section>
           <div class="settings">
-            <TargetPanel session={session} />
-            <SamplerPanel session={session} />
-            <RunPanel session={session} />
+            <Later frames={1}>
+              <TargetPanel session={session} />
+            </Later>
+            <Later frames={2}>
+              <SamplerPanel session={session} />
+              <RunPanel session={session} />
+            </Later>
           </div>
           <div class="readings">
-            <Traces session={session} />
-            <FiguresTable session={session} />
+            <Later frames={3}>
+              <Traces session={session} />
+              <FiguresTable session={session} />
+            </Later>
           </div>
         </main>
       )}

@@ -49,7 +49,10 @@ export class Observatory {
       if (Number.isNaN(this.exact.logZ))
         this.home = this.#names.map((name, axis) => steadied(this.run.window(name), this.home[axis]));
     }
-    const { window, plot } = layOut(outlook.size, outlook.window ?? this.home);
+    const { window, plot } = layOut(
+      outlook.size,
+      outlook.window?.length === this.home.length ? outlook.window : this.home,
+    );
     const key = JSON.stringify([this.home, window, plot, outlook.field]);
     const backdrop = key === this.#backdropKey ? undefined : this.#backdrop(window, plot, outlook.field);
     this.#backdropKey = key;

@@ -35,7 +35,6 @@ export class Player {
   #animation: { began: number; length: number } | undefined;
   #held = false;
   #waiting = false;
-  #fresh = false;
   #hurrying = false;
   #behind = false;
   #figuresAreStale = false;
@@ -80,21 +79,18 @@ export class Player {
 
   release(): void {
     this.#held = false;
-    this.#ask();
   }
 
-  /** The worker has a new run. */
-  restart(play = this.playing.peek()): void {
+  /** The worker has a new run, whose `first` update is on its way. */
+  restart(first: Promise<Update | undefined>): void {
     this.#arrived = [];
     this.#animation = undefined;
-    this.#fresh = true;
     this.#hurrying = false;
-    this.#stepsAskedFor = 0;
+    this.#sentOutlook = undefined;
     this.#owed = 1;
-    batch(() => {
-      this.playing.value = play;
-      this.ready.value = true;
-    });
+    this.ready.value = true;
+    // It does not wait for a screen refresh, so that the plots always match the target on the page.
+    this.#await(first, (update) => batch(() => this.#publish(update, true, 0)));
   }
 
   stop(): void {
@@ -138,26 +134,24 @@ export class Player {
   /** What to ask for next, and how long to animate it for. */
   #next(): [Advance, number] | undefined {
     const { speed, watched: watch = 0 } = this.#view.peek();
-    const progress = this.#fresh ? undefined : this.#latest.peek()?.progress;
-    const moving = this.playing.peek() && progress?.live !== 0;
+    const progress = this.#latest.peek()?.progress;
+    if (!progress) return undefined;
+    const moving = this.playing.peek() && progress.live > 0;
     const skipping =
-      (this.#hurrying || this.#outlook.peek().skipWarmup) &&
-      progress &&
-      progress.live > 0 &&
-      progress.iteration < progress.warmup;
+      (this.#hurrying || this.#outlook.peek().skipWarmup) && progress.live > 0 && progress.iteration < progress.warmup;
     const isSlow = speed <= FASTEST_ANIMATED;
-    const watched = Math.min(watch, (progress?.chains ?? 1) - 1);
+    const watched = Math.min(watch, progress.chains - 1);
     if (skipping) return [{ iterations: 0, finishWarmup: true }, 0];
-    if (this.#stepsAskedFor > 0 && progress) {
+    if (this.#stepsAskedFor > 0) {
       this.#stepsAskedFor -= 1;
       return [{ iterations: 1, watch: watched, figures: true }, STEP_MILLISECONDS];
     }
-    if (moving && !this.#animation && this.#owed >= 1 && (progress || !isSlow)) {
-      const iterations = isSlow ? 1 : Math.floor(this.#owed);
+    if (moving && !this.#animation && this.#owed >= 0.5) {
+      const iterations = isSlow ? 1 : Math.round(this.#owed);
       this.#owed -= iterations;
       return isSlow ? [{ iterations, watch: watched }, 1000 / speed] : [{ iterations }, 0];
     }
-    const outdated = this.#fresh || this.#sentOutlook !== this.#outlook.peek() || (!moving && this.#figuresAreStale);
+    const outdated = this.#sentOutlook !== this.#outlook.peek() || (!moving && this.#figuresAreStale);
     return outdated ? [{ iterations: 0, figures: !moving }, 0] : undefined;
   }
 
@@ -166,21 +160,22 @@ export class Player {
     if (this.#held || this.#waiting || !this.ready.peek() || this.#arrived.length > Number(this.#behind)) return;
     const [advance, length = 0] = this.#next() ?? [];
     if (!advance) return;
-    const first = this.#fresh;
-    this.#fresh = false;
-    this.#waiting = true;
     this.#sentOutlook = this.#outlook.peek();
-    void this.#advance(advance, this.#sentOutlook).then((update) => {
+    const moved = advance.iterations > 0 || Boolean(advance.finishWarmup);
+    this.#await(this.#advance(advance, this.#sentOutlook), (update) =>
+      this.#arrived.push(() => this.#publish(update, moved, length)),
+    );
+  }
+
+  #await(reply: Promise<Update | undefined>, receive: (update: Update) => void): void {
+    this.#waiting = true;
+    void reply.then((update) => {
       this.#waiting = false;
       if (!update) return;
       this.#behind = update.behind;
       this.#figuresAreStale = !update.figures;
-      const publish = () =>
-        this.#publish(update, first || advance.iterations > 0 || Boolean(advance.finishWarmup), length);
-      // A new run's first picture does not wait, so that it always matches the target on the page.
-      if (first) batch(publish);
-      else this.#arrived.push(publish);
-      if (first || update.behind) this.#ask();
+      receive(update);
+      if (update.behind) this.#ask();
     });
   }
 

@@ -5,8 +5,8 @@ import type { Experiment, Sampler } from "../api/index.ts";
 import { Remote } from "../worker/remote.ts";
 import type { Failure } from "../worker/serve.ts";
 import { Player } from "./player.ts";
-import { NAMED_CHAINS, type Outlook, type Started } from "./protocol.ts";
-import { FIRST_VISIT, type View } from "./view.ts";
+import type { Started } from "./protocol.ts";
+import { FASTEST_ANIMATED, FIRST_VISIT, outlookOf, type View, watchesWarmup } from "./view.ts";
 import type { SampleWorker } from "./worker.ts";
 
 /** Where a change came from, and so where its error is shown. */
@@ -51,10 +51,7 @@ export class Session {
     ),
   );
 
-  readonly watchesWarmup = computed(() => {
-    const { start, chains = 4 } = this.experiment.value;
-    return this.view.value.watchWarmup ?? (Boolean(start) || chains > NAMED_CHAINS);
-  });
+  readonly watchesWarmup = computed(() => watchesWarmup(this.experiment.value, this.view.value));
 
   /** The student's own window, if it suits the target. */
   readonly window = computed(() => {
@@ -62,24 +59,9 @@ export class Session {
     return window?.length === Math.min(2, this.running.value?.target.unknowns.length ?? 0) ? window : undefined;
   });
 
-  readonly #outlook = computed<Outlook>(() => {
-    const { field = false, wholeTrace = false } = this.view.value;
-    return {
-      size: this.size.value,
-      window: this.window.value,
-      field,
-      wholeTrace,
-      skipWarmup: !this.watchesWarmup.value,
-    };
-  });
-
   readonly player = new Player(
-    (advance, outlook) =>
-      this.#worker.call("advance", advance, outlook).catch((failure: Failure) => {
-        this.#recover(failure);
-        return undefined;
-      }),
-    this.#outlook,
+    (advance, outlook) => this.#worker.call("advance", advance, outlook).catch((failure) => this.#recover(failure)),
+    computed(() => outlookOf(this.experiment.value, this.view.value, this.size.value)),
     this.view,
   );
 
@@ -149,32 +131,43 @@ export class Session {
     if (!before && source !== "link") return void done();
     const experiment = { ...before?.experiment, ...patch } as Experiment;
     const edited = before !== undefined && experiment.target !== before.experiment.target;
+    const viewAfter = () => ({ ...(before && this.view.peek()), ...view }) as View;
+    const playing = !before || this.player.playing.peek();
     // One long iteration, or one slow target, must not hold up what was asked for after it.
+    const isSuperseded = () => this.#queue.peek()[1]?.key === key;
     const impatience = setInterval(() => {
-      if (this.player.isWaiting || this.#queue.peek().length > 1) this.#worker.abandon(INTERRUPTED);
+      if (this.player.isWaiting || isSuperseded()) this.#worker.abandon(INTERRUPTED);
     }, PATIENCE_MILLISECONDS);
     this.player.hold();
     try {
-      const started = await this.#worker.call(
+      const starting = this.#worker.call(
         "start",
         experiment,
         before !== undefined && !edited,
         edited ? before.target : undefined,
       );
+      // Asked for straight away, so that the worker does not sit idle while the page takes in the new target.
+      const iterations = Number(playing && viewAfter().speed > FASTEST_ANIMATED);
+      const first = this.#worker
+        .call("first", { iterations }, outlookOf(experiment, viewAfter(), this.size.peek()))
+        .catch((failure) => this.#recover(failure));
+      const started = await starting;
       batch(() => {
         done();
         this.lastKey = key;
         this.running.value = started;
-        this.view.value = { ...(before && this.view.peek()), ...view } as View;
+        this.view.value = viewAfter();
+        if (!before) this.player.playing.value = true;
         // An error in the text stands until the text changes.
         this.problems.value = before && source !== "text" ? { text: this.problems.peek().text } : {};
       });
-      this.player.restart(source === "link" || undefined);
+      this.player.restart(first);
     } catch (thrown) {
       const failure = thrown as Failure;
-      const superseded = this.#queue.peek()[1]?.key === key;
-      if (failure.message === INTERRUPTED && !superseded) return;
+      // An interrupted change stays in the queue, to be tried on the new worker, unless a later one replaces it.
+      if (failure.message === INTERRUPTED && !isSuperseded()) return;
       done();
+      if (failure.message === INTERRUPTED) return this.player.stop();
       if (source === "link") this.refuse(failure.fatal ? crashed(failure) : failure);
       else if (failure.fatal) this.#recover(failure);
       else this.problems.value = { ...this.problems.peek(), [source]: failure };
@@ -185,7 +178,7 @@ export class Session {
   }
 
   /** The run went with its worker. Its experiment is intact, and Reset replays it. */
-  #recover(failure: Failure): void {
+  #recover(failure: Failure): undefined {
     this.player.stop();
     if (failure.message !== INTERRUPTED) this.problems.value = { ...this.problems.peek(), plot: crashed(failure) };
   }

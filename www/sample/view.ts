@@ -2,8 +2,10 @@
 
 import type { Experiment, Range } from "../api/index.ts";
 import { isObject } from "../api/link.ts";
+import type { Size } from "../plots/surface.ts";
 import { isDrawable } from "../plots/window.ts";
 import { PRESETS } from "./presets.ts";
+import { NAMED_CHAINS, type Outlook } from "./protocol.ts";
 
 export interface View {
   /** Iterations a second. */
@@ -41,4 +43,13 @@ export function readView(view: unknown): View {
     watchWarmup: flag(given.watchWarmup),
     watched: Number.isInteger(watched) && Number(watched) >= 0 ? Number(watched) : undefined,
   };
+}
+
+export function watchesWarmup({ start, chains = 4 }: Experiment, view: View): boolean {
+  return view.watchWarmup ?? (Boolean(start) || chains > NAMED_CHAINS);
+}
+
+export function outlookOf(experiment: Experiment, view: View, size: Size): Outlook {
+  const { window, field = false, wholeTrace = false } = view;
+  return { size, window, field, wholeTrace, skipWarmup: !watchesWarmup(experiment, view) };
 }

@@ -10,6 +10,7 @@ import { reconcile } from "./reconcile.ts";
 const BATCH_MILLISECONDS = 12;
 
 let observatory: Observatory | undefined;
+let lastStartSucceeded = false;
 
 function current(): Observatory {
   if (!observatory) throw new Error("Nothing is running.");
@@ -34,6 +35,7 @@ const methods = {
 
   /** If the experiment is refused, the last run stays. `editedFrom` is the target before its text changed. */
   start(wanted: Experiment, keepWindow: boolean, editedFrom?: TargetDescription): Started {
+    lastStartSucceeded = false;
     const experiment = editedFrom ? reconcile(wanted, editedFrom) : wanted;
     const run = new Run(experiment);
     observatory?.run.free();
@@ -42,7 +44,13 @@ const methods = {
     const { chains } = run.progress();
     const positions = chains <= NAMED_CHAINS ? target.unknowns.map(({ name }) => run.positions(name)) : [];
     const starts = Array.from(positions[0] ?? [], (_, chain) => positions.map((values) => values[chain] ?? 0));
+    lastStartSucceeded = true;
     return { experiment, target, exact, starts };
+  },
+
+  /** An advance that is only meant for the run just asked for. */
+  first(advance: Advance, outlook: Outlook): Update | undefined {
+    return lastStartSucceeded ? methods.advance(advance, outlook) : undefined;
   },
 
   advance({ iterations, finishWarmup, watch, figures }: Advance, outlook: Outlook): Update {

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import "katex/dist/katex.min.css";
 
 const katex = signal<typeof import("katex").default | undefined>(undefined);
@@ -11,7 +11,8 @@ void import("katex").then((module) => {
 export function Tex({ source }: { source: string }) {
   const element = useRef<HTMLSpanElement>(null);
   const typesetter = katex.value;
-  useLayoutEffect(() => {
+  // After painting, so that typesetting never delays a new run's first picture.
+  useEffect(() => {
     typesetter?.render(source, element.current as HTMLElement, { throwOnError: false, strict: false });
   }, [source, typesetter]);
   return <span ref={element} />;

@@ -6,8 +6,7 @@ use crate::math::{exp, log, log_add_exp};
 
 /// The error allowed in one panel, as a share of the whole integral.
 const TOLERANCE: f64 = 5e-7;
-/// The same for an integral below [`Effort::floor`], and the panels that it may add to its mesh.
-const ROUGH_TOLERANCE: f64 = 0.05;
+/// The panels that an integral may add to its mesh while it is below [`Effort::floor`].
 const ROUGH_PANELS: usize = 100;
 /// A tail must fall at least this much faster than 1/x, as a power of x, to count as falling.
 const LEAST_DECAY: f64 = 1e-3;
@@ -29,7 +28,7 @@ pub struct Effort {
     /// No panel may hold more of the mass than this, lest its error estimate be small by chance.
     pub largest_share: f64,
     pub most_panels: usize,
-    /// An integral whose log is below this matters only by its order of magnitude.
+    /// An error whose log is below this never matters, however small the integral is.
     pub floor: f64,
 }
 
@@ -168,7 +167,7 @@ impl Integrator<'_, '_> {
     fn allowance(&self) -> f64 {
         let total = self.integral.log_mass;
         let noise = if total.is_finite() { 64.0 * f64::EPSILON * total.abs() } else { 0.0 };
-        total + log(if total < self.effort.floor { ROUGH_TOLERANCE } else { TOLERANCE } + noise) + noise
+        (total + log(TOLERANCE + noise) + noise).max(self.effort.floor)
     }
 
     /// Splits panels, a round at a time, until all are accurate.

@@ -9,6 +9,7 @@ pub struct Marginal {
     /// The probability below each panel, and then 1.
     below: Vec<f64>,
     log_mass: f64,
+    extent: [f64; 2],
 }
 
 /// The polynomial through five values at t = 0, 1, … 4, as Newton's forward differences.
@@ -41,7 +42,8 @@ impl Marginal {
         panels.iter().for_each(|panel| below.push(below[below.len() - 1] + exp(panel.log_mass - log_mass)));
         let total = below[panels.len()];
         below.iter_mut().for_each(|probability| *probability /= total);
-        Marginal { panels, below, log_mass }
+        let marginal = Marginal { panels, below, log_mass, extent: [0.0; 2] };
+        Marginal { extent: marginal.find_extent(), ..marginal }
     }
 
     /// The panel that holds `x`, and the position in it from 0 to 4.
@@ -75,7 +77,7 @@ impl Marginal {
         let shape = Quartic::through(panel.heights());
         let wanted =
             shape.area(4.0) * (probability - self.below[index]) / (self.below[index + 1] - self.below[index]);
-        let t = (0..30).fold(0.0, |t, digit| {
+        let t = (0..24).fold(0.0, |t, digit| {
             let further = t + 2.0 / f64::from(1 << digit);
             if shape.area(further) < wanted { further } else { t }
         });
@@ -84,7 +86,11 @@ impl Marginal {
 
     /// The stretch worth plotting: every mode, and the tails until they are too low to see.
     pub fn extent(&self) -> [f64; 2] {
-        const PLACES: usize = 400;
+        self.extent
+    }
+
+    fn find_extent(&self) -> [f64; 2] {
+        const PLACES: usize = 300;
         let places: Vec<f64> =
             (0..PLACES).map(|at| self.quantile((at as f64 + 0.5) / PLACES as f64)).collect();
         let densities: Vec<f64> = places.iter().map(|&place| self.density(place)).collect();

@@ -6,7 +6,7 @@
 use super::line::{self, Effort, Infinite, Integral, Reading};
 use super::mesh::Mesh;
 use super::{Budgeted, CERTAINTY, disagreement};
-use crate::math::{log, log_add_exp};
+use crate::math::{log, log_add_exp, ranked};
 
 const OUTER: Effort = Effort { largest_share: 0.1, most_panels: 3_000, ..line::THOROUGH };
 const INNER: Effort = Effort { largest_share: 0.3, most_panels: 2_000, ..line::THOROUGH };
@@ -78,9 +78,8 @@ impl Slicer<'_> {
         let mut reading = Reading::Sharp;
         let mut unbounded = Vec::new();
         // The central slices come first, since they usually show how little the far ones matter.
-        let mut order: Vec<(usize, f64)> = places.iter().copied().enumerate().collect();
-        order.sort_by(|a, b| a.1.abs().total_cmp(&b.1.abs()));
-        for (at, place) in order {
+        for (_, at) in ranked(places.iter().map(|place| place.abs())) {
+            let place = places[at];
             let slice = self.slice(place);
             if slice.stopped {
                 return Reading::Stop;
@@ -102,10 +101,11 @@ impl Slicer<'_> {
             matches!(infinite, Infinite::Overflow) && logs[*at].is_infinite()
                 || logs[*at] > self.largest - NEGLIGIBLE
         });
-        unbounded.sort_by_key(|(at, _)| *at);
+
         // One infinite slice has no area, so it is skipped. Three in a row have.
         unbounded.iter().for_each(|(at, _)| logs[*at] = f64::NEG_INFINITY);
-        match unbounded.windows(3).position(|run| run[0].0 + 2 == run[2].0) {
+        let is_unbounded = |wanted: usize| unbounded.iter().any(|(at, _)| *at == wanted);
+        match unbounded.iter().position(|(at, _)| is_unbounded(at + 1) && is_unbounded(at + 2)) {
             Some(first) => {
                 self.infinite = Some(Infinite::Slices(Box::new(unbounded.swap_remove(first).1)));
                 Reading::Stop
