@@ -3,7 +3,7 @@
 use crate::{Error, Result, words};
 use std::collections::BTreeMap;
 
-#[derive(Clone, Debug, serde::Deserialize)]
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize)]
 #[serde(untagged)]
 pub enum Input {
     Missing,
@@ -16,6 +16,19 @@ pub enum Input {
 }
 
 impl Input {
+    pub fn fields(entries: Vec<(&str, Input)>) -> Input {
+        let mut fields = Input::Fields(BTreeMap::new());
+        entries.into_iter().for_each(|(name, value)| fields.set(name, value));
+        fields
+    }
+
+    /// Sets a field, if this is an object.
+    pub fn set(&mut self, name: &str, value: Input) {
+        if let Input::Fields(fields) = self {
+            fields.insert(name.into(), value);
+        }
+    }
+
     /// The error for a `field` that should have been `expected`.
     pub fn refuse<T>(&self, field: &str, expected: &str) -> Result<T> {
         let found = match self {
@@ -53,6 +66,59 @@ impl Input {
                 Ok(value as usize)
             }
             _ => self.refuse(field, &format!("a whole number from {least} to {}", words::count(most as u64))),
+        }
+    }
+
+    pub fn whole_or(&self, default: usize, field: &str, least: usize, most: usize) -> Result<usize> {
+        if self.is_missing() { Ok(default) } else { self.whole(field, least, most) }
+    }
+
+    pub fn between(&self, field: &str, [least, most]: [f64; 2]) -> Result<f64> {
+        match *self {
+            Input::Number(value) if (least..=most).contains(&value) => Ok(value),
+            _ => self
+                .refuse(field, &format!("a number from {} to {}", words::number(least), words::number(most))),
+        }
+    }
+
+    /// The index of this text among `choices`.
+    pub fn choice(&self, field: &str, choices: &[&str]) -> Result<usize> {
+        let text = self.text(field)?;
+        choices.iter().position(|&choice| choice == text).ok_or_else(|| {
+            let (hint, all) =
+                (words::suggestion(text, choices.iter().copied()), words::list(choices.iter().copied()));
+            Error::new(format!("There is no {field} called `{text}`.{hint} The choices are {all}."))
+        })
+    }
+
+    pub fn items(&self, field: &str, expected: &str) -> Result<&[Input]> {
+        match self {
+            Input::List(items) => Ok(items),
+            Input::Numbers(values) if values.is_empty() => Ok(&[]),
+            Input::Numbers(_) => {
+                Err(Error::new(format!("`{field}` must be {expected}, but it holds numbers.")))
+            }
+            _ => self.refuse(field, expected),
+        }
+    }
+
+    pub fn finite_numbers(&self, field: &str) -> Result<&[f64]> {
+        let values = self.numbers(field)?;
+        match values.iter().position(|value| !value.is_finite()) {
+            Some(odd) => {
+                Input::Number(values[odd]).refuse(&format!("{field}[{}]", odd + 1), "a finite number")
+            }
+            None => Ok(values),
+        }
+    }
+
+    /// Points in the plane, as x₁, y₁, x₂, y₂, …
+    pub fn points(&self, field: &str) -> Result<&[f64]> {
+        match self.finite_numbers(field)? {
+            values if values.len().is_multiple_of(2) => Ok(values),
+            _ => Err(Error::new(format!(
+                "`{field}` must hold an x and a y for each point, but its length is odd."
+            ))),
         }
     }
 

@@ -2,9 +2,10 @@
 //!
 //! Text becomes a syntax tree ([`language`]), then an expression [`graph`], then a [`target`].
 //! A [`run`] moves chains over it with a [`sampler`], and [`diagnostics`] and [`plot`] describe
-//! the draws.
+//! the draws. An [`ebm`] learns a density from data, and can be a target too.
 
 pub mod diagnostics;
+pub mod ebm;
 pub mod error;
 pub mod graph;
 pub mod input;

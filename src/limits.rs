@@ -19,3 +19,15 @@ pub const ITERATIONS: usize = 1_000_000_000;
 pub const STORED_VALUES: usize = 5_000_000;
 /// Bins, grid cells or points along one side of a plot.
 pub const PLOT_RESOLUTION: usize = 2_048;
+pub const NETWORK_WIDTH: usize = 128;
+pub const NETWORK_DEPTH: usize = 6;
+pub const STROKES: usize = 2_000;
+/// In all the strokes of a painting together.
+pub const PAINTED_POINTS: usize = 100_000;
+pub const LANGEVIN_STEPS: usize = 10_000;
+/// Draws from an energy-based model in one call.
+pub const MODEL_DRAWS: usize = 1_000_000;
+/// Those draws times their Langevin steps.
+pub const LANGEVIN_WORK: usize = 100_000_000;
+/// Training iterations that a run replays to make its target.
+pub const REPLAYED_ITERATIONS: usize = 1_000_000;

@@ -9,5 +9,5 @@ mod series;
 mod window;
 
 pub use histogram::{Counts, Histogram};
-pub use landscape::Landscape;
+pub use landscape::{Cells, Landscape};
 pub use series::Trace;

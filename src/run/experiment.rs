@@ -3,7 +3,7 @@
 use crate::input::Input;
 use crate::language::canonical_name;
 use crate::sampler::Settings;
-use crate::target::Given;
+use crate::target::{Given, Source};
 use crate::{Error, Result, limits, words};
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ const FIELDS: [&str; 8] = ["target", "data", "sliders", "sampler", "chains", "wa
 
 #[derive(Clone)]
 pub struct Experiment {
-    pub target: String,
+    pub target: Source,
     pub given: Given,
     pub settings: Settings,
     pub chains: usize,
@@ -24,13 +24,10 @@ pub struct Experiment {
 impl Experiment {
     pub fn read(input: &Input) -> Result<Experiment> {
         input.allow_only("experiment", &FIELDS)?;
-        let whole = |field, default, least, most| match input.get(field) {
-            Input::Missing => Ok(default),
-            given => given.whole(field, least, most),
-        };
+        let whole = |field, default, least, most| input.get(field).whole_or(default, field, least, most);
         let start = input.get("start");
         Ok(Experiment {
-            target: input.get("target").text("target")?.into(),
+            target: Source::read(input.get("target"))?,
             given: read_given(input)?,
             settings: Settings::read(input.get("sampler"))?,
             chains: whole("chains", 4, 1, limits::CHAINS)?,

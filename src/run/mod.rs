@@ -66,7 +66,7 @@ impl Run {
 
     pub fn compiled_by(compile: Compiler, experiment: &Experiment) -> Result<Run> {
         let &Experiment { chains: count, warmup, seed, .. } = experiment;
-        let target = Target::new(&experiment.target, &experiment.given)?;
+        let target = experiment.target.target(&experiment.given)?;
         let (dimension, sampler) = (target.dimension(), experiment.settings.sampler);
         let kernel = (sampler.build)(&experiment.settings, dimension)?;
         let exact = Exact::of(&target, kernel.power(), experiment.start.as_deref().unwrap_or(&[]), compile)?;
@@ -216,8 +216,9 @@ impl Run {
         &self.positions
     }
 
-    pub(crate) fn compile(&self, program: crate::graph::Program) -> Result<Box<dyn Evaluator>> {
-        (self.compile)(program, 64)
+    /// The log-density that the draws should follow, on the user's scale.
+    pub(crate) fn user_evaluator(&self, with_gradient: bool) -> Result<Box<dyn Evaluator>> {
+        self.target.user_evaluator(self.power(), with_gradient, self.compile)
     }
 
     pub fn coordinate(&self, name: &str) -> Result<usize> {
@@ -236,7 +237,7 @@ impl Run {
         let (chains, dimension) = (self.chain_count(), self.target.dimension());
         let points = if self.is_warming_up() { &[] } else { self.record.store.values() };
         let mut values = vec![0.0; points.len() / dimension];
-        self.compile(self.target.quantity(name)?)?.evaluate(points, &mut values, &mut []);
+        (self.compile)(self.target.quantity(name)?, 64)?.evaluate(points, &mut values, &mut []);
         let chain = |chain| {
             (chain..values.len())
                 .step_by(chains)

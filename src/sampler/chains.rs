@@ -18,6 +18,12 @@ impl Random {
         self.0.random()
     }
 
+    /// Uniform on 0, 1, … `count` − 1.
+    #[inline]
+    pub fn below(&mut self, count: usize) -> usize {
+        (self.uniform() * count as f64) as usize
+    }
+
     #[inline]
     pub fn normal(&mut self) -> f64 {
         self.0.sample(rand_distr::StandardNormal)

@@ -33,7 +33,7 @@ pub const MALA: Sampler = Sampler {
 };
 
 #[derive(Default)]
-struct Mala {
+pub struct Mala {
     proposal: Points,
 }
 

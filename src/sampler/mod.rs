@@ -5,6 +5,7 @@
 
 mod chains;
 mod hmc;
+mod independence;
 pub mod langevin;
 pub mod leapfrog;
 mod mala;
@@ -16,9 +17,12 @@ mod tuning;
 mod ula;
 
 pub use chains::{Chains, Points, Random};
+pub use independence::{Independence, Proposal};
+pub use mala::Mala;
 pub use observer::{Event, Observer};
 pub use settings::{Fallback, Form, Setting, Settings};
 pub use tuning::{StepTuner, Tuning};
+pub use ula::Ula;
 
 use crate::Result;
 use crate::target::LogDensity;

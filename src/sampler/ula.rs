@@ -34,12 +34,18 @@ pub const ULA: Sampler = Sampler {
     bias: Some(
         "ULA has no accept step, so it settles on a law of its own. Try a smaller step, or MALA, which corrects it.",
     ),
-    build: |settings, _| Ok(Box::new(Ula { beta: settings.number("beta"), next: Points::default() })),
+    build: |settings, _| Ok(Box::new(Ula::new(settings.number("beta")))),
 };
 
-struct Ula {
+pub struct Ula {
     beta: f64,
     next: Points,
+}
+
+impl Ula {
+    pub fn new(beta: f64) -> Ula {
+        Ula { beta, next: Points::default() }
+    }
 }
 
 impl Kernel for Ula {

@@ -1,4 +1,4 @@
-//! What kernels ask of a target, and its implementation by a compiled formula.
+//! What kernels ask of a target, and its implementation by a compiled formula or a trained model.
 
 use super::Target;
 use crate::Result;
@@ -20,11 +20,11 @@ pub struct Formula {
 
 impl Formula {
     pub fn new(target: &Target, compile: Compiler, batch: usize) -> Result<Formula> {
-        Ok(Formula {
-            value: compile(target.sampler_density(false), batch)?,
-            value_and_gradient: compile(target.sampler_density(true), batch)?,
-            evaluations: 0,
-        })
+        let evaluator = |with_gradient| match &target.trained {
+            Some(model) => Ok(model.evaluator(1.0)),
+            None => compile(target.sampler_density(with_gradient), batch),
+        };
+        Ok(Formula { value: evaluator(false)?, value_and_gradient: evaluator(true)?, evaluations: 0 })
     }
 }
 

@@ -9,11 +9,13 @@ mod landmarks;
 mod model;
 mod names;
 mod scope;
+mod source;
 
 pub use bounds::Bounds;
 pub use density::{Formula, LogDensity};
+pub use source::Source;
 
-use crate::graph::{Graph, Program, Term, gradient};
+use crate::graph::{Compiler, Evaluator, Graph, Program, Term, gradient};
 use crate::language::{self, canonical_name};
 use crate::{Error, Result, words};
 use model::{Model, Scale};
@@ -61,6 +63,8 @@ pub struct Target {
     /// The same text read twice: with the unknowns themselves as inputs, and as samplers see them.
     user: Model,
     sampler: Model,
+    /// If there is one, it gives the density, and the text gives only the unknowns.
+    trained: Option<crate::ebm::Model>,
     pub description: TargetDescription,
 }
 
@@ -78,7 +82,7 @@ impl Target {
             sliders: user.sliders.clone(),
             formulas: language::typeset(&statements, &block_names),
         };
-        Ok(Target { graph, user, sampler, description })
+        Ok(Target { graph, user, sampler, trained: None, description })
     }
 
     pub fn unknowns(&self) -> &[Unknown] {
@@ -93,7 +97,7 @@ impl Target {
         self.unknowns().iter().any(|unknown| !unknown.bounds.is_free())
     }
 
-    /// The log-density on the sampler's scale, Jacobian included, and its gradient if asked.
+    /// The text's log-density on the sampler's scale, Jacobian included, and its gradient if asked.
     pub fn sampler_density(&self, with_gradient: bool) -> Program {
         self.program(self.graph.term(self.sampler.logp), with_gradient)
     }
@@ -115,7 +119,19 @@ impl Target {
     }
 
     /// The log-density, on the user's scale, of the law that is p^`power` on the sampler's scale.
-    pub fn user_density(&self, power: f64, with_gradient: bool) -> Program {
+    pub fn user_evaluator(
+        &self,
+        power: f64,
+        with_gradient: bool,
+        compile: Compiler,
+    ) -> Result<Box<dyn Evaluator>> {
+        match &self.trained {
+            Some(model) => Ok(model.evaluator(power)),
+            None => compile(self.user_density(power, with_gradient), 64),
+        }
+    }
+
+    fn user_density(&self, power: f64, with_gradient: bool) -> Program {
         let mut logp = power * self.graph.term(self.user.logp);
         for block in self.user.blocks.iter().filter(|block| !block.bounds.is_free()) {
             let value = self.graph.term(block.value);

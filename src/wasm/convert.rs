@@ -6,7 +6,7 @@ use js_sys::{Array, ArrayBuffer, Float64Array, Object, Reflect};
 use wasm_bindgen::prelude::*;
 
 /// No experiment is nested this deeply, but a cyclic object is.
-const DEEPEST: usize = 6;
+const DEEPEST: usize = 8;
 
 impl From<Error> for JsValue {
     fn from(error: Error) -> JsValue {

@@ -2,11 +2,13 @@
 
 mod convert;
 mod link;
+mod plot;
 mod run;
+mod trainer;
 
 use crate::input::Input;
 use crate::sampler::SAMPLERS;
-use crate::target::Target;
+use crate::target::Source;
 use convert::{read, to_js};
 use wasm_bindgen::prelude::*;
 
@@ -19,7 +21,7 @@ pub fn samplers() -> Result<JsValue, JsValue> {
 pub fn describe_target(experiment: &JsValue) -> Result<JsValue, JsValue> {
     let experiment = read(experiment)?;
     let given = crate::run::read_given(&experiment)?;
-    to_js(&Target::new(experiment.get("target").text("target")?, &given)?.description)
+    to_js(&Source::describe(experiment.get("target"), &given)?)
 }
 
 #[wasm_bindgen(unchecked_return_type = "Diagnostics")]

@@ -1,10 +1,12 @@
 //! [`crate::Run`] for JavaScript. `www/api/run.ts` wraps it and documents each call.
 
 use super::convert::{read, to_js};
+use super::plot::{CoreLandscape, cells, range, size};
 use crate::input::Input;
+use crate::plot::Cells;
 use crate::run::Effort;
 use crate::target::exact::Exact;
-use crate::{Error, Experiment, Run, limits};
+use crate::{Experiment, Run, limits};
 use js_sys::Float64Array;
 use wasm_bindgen::prelude::*;
 
@@ -38,34 +40,12 @@ pub struct ExactSummary {
     partly_undefined: bool,
 }
 
-#[wasm_bindgen(getter_with_clone)]
-pub struct CoreLandscape {
-    pub energy: Vec<f32>,
-    pub levels: Vec<f32>,
-    pub contours: Vec<f32>,
-}
-
-fn size(field: &str, value: f64, most: usize) -> crate::Result<usize> {
-    Input::Number(value).whole(field, 1, most)
-}
-
-fn range(ends: &[f64]) -> crate::Result<[f64; 2]> {
-    match *ends {
-        [from, to] if from < to && (to - from).is_finite() => Ok([from, to]),
-        _ => Err(Error::new("A range must be two finite numbers, the lower first.")),
-    }
-}
-
 fn probability(value: f64) -> crate::Result<f64> {
     if (0.0..=1.0).contains(&value) {
         Ok(value)
     } else {
         Input::Number(value).refuse("probability", "from 0 to 1")
     }
-}
-
-fn cells(columns: f64, rows: f64) -> crate::Result<[usize; 2]> {
-    Ok([size("columns", columns, limits::PLOT_RESOLUTION)?, size("rows", rows, limits::PLOT_RESOLUTION)?])
 }
 
 #[wasm_bindgen]
@@ -198,12 +178,13 @@ impl CoreRun {
     }
 
     pub fn landscape(&self, x: &[f64], y: &[f64], columns: f64, rows: f64) -> Result<CoreLandscape> {
-        let found = self.0.landscape([range(x)?, range(y)?], cells(columns, rows)?)?;
-        Ok(CoreLandscape { energy: found.energy, levels: found.levels, contours: found.contours })
+        let Cells { window, counts } = cells(x, y, columns, rows)?;
+        Ok(self.0.landscape(window, counts)?.into())
     }
 
     #[wasm_bindgen(js_name = gradientField)]
     pub fn gradient_field(&self, x: &[f64], y: &[f64], columns: f64, rows: f64) -> Result<Vec<f64>> {
-        Ok(self.0.gradient_field([range(x)?, range(y)?], cells(columns, rows)?)?)
+        let Cells { window, counts } = cells(x, y, columns, rows)?;
+        Ok(self.0.gradient_field(window, counts)?)
     }
 }

@@ -1,3 +1,5 @@
+import type { TrainedTarget } from "./training.ts";
+
 export type Numbers = readonly number[] | Float64Array;
 
 /** The two ends of an interval, the lower first. */
@@ -11,8 +13,8 @@ export interface SamplerChoice {
 
 /** Everything that decides a run's draws. */
 export interface Experiment {
-  /** Text in the formula language. */
-  target: string;
+  /** Text in the formula language, or a trained model from `trainer.target()`. */
+  target: string | TrainedTarget;
   data?: Record<string, Numbers>;
   sliders?: Record<string, number>;
   sampler: SamplerChoice;

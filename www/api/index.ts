@@ -1,12 +1,15 @@
 // The package `mixwell`. The page's worker uses this same API.
 
 export type {
+  Dataset,
   Diagnostics,
   ExactSummary,
   Finding,
   Histogram,
+  Likelihood,
   Part,
   Progress,
+  Recipe,
   Sampler,
   Setting,
   Slider,
@@ -14,9 +17,17 @@ export type {
   Summary,
   TargetDescription,
   Trace,
+  TrainingChoice,
+  TrainingForm,
+  TrainingOptions,
+  TrainingProgress,
+  TrainingSetting,
   Unknown,
 } from "../core/mixwell.js";
 export { describeTarget, diagnose, init, samplers } from "./core.ts";
 export type { Experiment, InputError, Numbers, Range, SamplerChoice } from "./experiment.ts";
+export type { Landscape } from "./landscape.ts";
 export { fromLink, toLink } from "./link.ts";
-export { type Landscape, Run } from "./run.ts";
+export { Run } from "./run.ts";
+export { type Comparison, Trainer, trainingOptions } from "./trainer.ts";
+export type { Model, SettingValue, ShortRun, Stroke, TrainedTarget, Training } from "./training.ts";

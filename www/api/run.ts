@@ -1,19 +1,7 @@
 import type { CoreRun, ExactSummary, Histogram, Progress, Story, Summary, TargetDescription, Trace } from "../core/mixwell.js";
 import { core } from "./core.ts";
 import type { Experiment, Range } from "./experiment.ts";
-
-export interface Landscape {
-  x: Range;
-  y: Range;
-  columns: number;
-  rows: number;
-  /** −log p in each cell, less its lowest value there, in rows from the bottom up. */
-  energy: Float32Array;
-  /** The energies of the contours. */
-  levels: Float32Array;
-  /** Line segments x₁, y₁, x₂, y₂, as shares of the window's width and height. */
-  contours: Float32Array;
-}
+import { type Landscape, takeLandscape } from "./landscape.ts";
 
 /** The chains of one experiment. They advance only when stepped. */
 export class Run {
@@ -119,9 +107,7 @@ export class Run {
   /** The energy of a 2-D target on a grid. */
   landscape(x: Range, y: Range, columns: number, rows: number): Landscape {
     const found = this.#core.landscape(Float64Array.from(x), Float64Array.from(y), columns, rows);
-    const { energy, levels, contours } = found;
-    found.free();
-    return { x, y, columns, rows, energy, levels, contours };
+    return takeLandscape(found, { x, y, columns, rows });
   }
 
   /** Rows of x, y and the two components of ∇log p, on a grid over a 2-D target. */

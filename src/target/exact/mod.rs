@@ -8,6 +8,7 @@ mod marginal;
 mod mesh;
 mod panel;
 mod plane;
+mod table;
 
 pub use marginal::Marginal;
 
@@ -23,6 +24,7 @@ pub const CERTAINTY: f64 = 1e-4;
 /// The arithmetic that one answer may take, in the units of `Program::cost`: under a second.
 const WORK: usize = 1_000_000_000;
 const MOST_EVALUATIONS: usize = 6_000_000;
+const LOST: &str = "Quadrature could not find where this target's mass is.";
 
 pub enum Exact {
     Found(Answer),
@@ -62,6 +64,14 @@ impl Exact {
     pub fn of(target: &Target, power: f64, hints: &[Vec<f64>], compile: Compiler) -> Result<Exact> {
         if target.dimension() > 2 {
             return Ok(Exact::Unknown("Exact answers are for targets of one or two unknowns.".into()));
+        }
+        if let Some(model) = &target.trained {
+            let answer = table::integrate(&mut *model.evaluator(power), &model.panels(power));
+            return Ok(if answer.log_mass.is_finite() {
+                Exact::Found(answer)
+            } else {
+                Exact::Unknown(LOST.into())
+            });
         }
         let program = target.user_density(power, false);
         let remaining = MOST_EVALUATIONS.min(WORK / program.cost().max(1));
@@ -108,7 +118,7 @@ impl Exact {
             return Exact::Unknown("This target is too costly or too intricate to integrate here.".into());
         }
         if integrals.iter().any(|integral| !integral.log_mass.is_finite()) {
-            return Exact::Unknown("Quadrature could not find where this target's mass is.".into());
+            return Exact::Unknown(LOST.into());
         }
         let log_mass = integrals[0].log_mass;
         let rounding = log_mass.abs() * f64::EPSILON;

@@ -1,0 +1,46 @@
+//! Independence Metropolis–Hastings (Tierney, 1994): the proposal ignores where the chain is.
+
+use super::{Chains, Event, Kernel, Observer, Points, Random, Transition, metropolis};
+use crate::target::LogDensity;
+
+pub trait Proposal {
+    fn draw(&self, random: &mut Random, point: &mut [f64]);
+    /// log q at each row of `points`, up to a constant.
+    fn log_densities(&self, points: &[f64]) -> Vec<f64>;
+}
+
+pub struct Independence<P> {
+    law: P,
+    proposal: Points,
+}
+
+impl<P> Independence<P> {
+    pub fn new(law: P) -> Independence<P> {
+        Independence { law, proposal: Points::default() }
+    }
+}
+
+impl<P: Proposal> Kernel for Independence<P> {
+    fn transition(
+        &mut self,
+        chains: &mut Chains,
+        target: &mut dyn LogDensity,
+        records: &mut [Transition],
+        observer: &mut Observer,
+    ) {
+        let Independence { law, proposal } = self;
+        proposal.shape_like(&chains.current);
+        for (chain, point) in proposal.position.chunks_mut(proposal.dimension).enumerate() {
+            law.draw(&mut chains.random[chain], point);
+            observer.see(chain, || Event::Proposal { point: point.to_vec() });
+        }
+        target.values(&proposal.position, &mut proposal.logp);
+        let (forward, backward) =
+            (law.log_densities(&proposal.position), law.log_densities(&chains.current.position));
+        for (chain, record) in records.iter_mut().enumerate() {
+            let log_ratio =
+                proposal.logp[chain] - chains.current.logp[chain] + backward[chain] - forward[chain];
+            *record = metropolis::test(chains, chain, proposal, log_ratio, observer);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! What an experiment's `target` may be: text, or a trained energy-based model.
+
+use super::{Given, Target, TargetDescription};
+use crate::Result;
+use crate::ebm::Model;
+use crate::input::Input;
+
+/// Declares a trained model's unknowns. The model stands in for this text's density.
+const UNKNOWNS: &str = "param x, y\nlogp = x + y";
+const FORMULAS: [&str; 2] = [
+    r"\log p(x, y) = \operatorname{network}(z) - \dfrac{\lVert z - \mu \rVert^2}{2\sigma^2}",
+    r"z = (x, y) \text{ in standardised units}",
+];
+
+#[derive(Clone)]
+pub enum Source {
+    Text(String),
+    Trained(Model),
+}
+
+impl Source {
+    /// A target that holds only its training is trained here.
+    pub fn read(input: &Input) -> Result<Source> {
+        match input {
+            Input::Fields(_) => Model::of_target(input).map(Source::Trained),
+            _ => Ok(Source::Text(input.text("target")?.into())),
+        }
+    }
+
+    pub fn target(&self, given: &Given) -> Result<Target> {
+        match self {
+            Source::Text(text) => Target::new(text, given),
+            Source::Trained(model) => Ok(Target { trained: Some(model.clone()), ..plane(given)? }),
+        }
+    }
+
+    /// Takes no training.
+    pub fn describe(input: &Input, given: &Given) -> Result<TargetDescription> {
+        let target =
+            if matches!(input, Input::Fields(_)) { plane(given) } else { Source::read(input)?.target(given) };
+        Ok(target?.description)
+    }
+}
+
+fn plane(given: &Given) -> Result<Target> {
+    // A model reads no data, and has no sliders: one that is given is refused as for any other target.
+    let given = Given { sliders: given.sliders.clone(), ..Given::default() };
+    let mut target = Target::new(UNKNOWNS, &given).map_err(|error| crate::Error::new(error.message))?;
+    target.description.formulas = FORMULAS.map(String::from).into();
+    Ok(target)
+}
