@@ -1,5 +1,6 @@
 //! What a model learns from: a built-in set, two columns or a painting.
 
+use super::noise;
 use super::strokes::{CANVAS, Painting, Stroke};
 use super::{DATASETS, Dataset, Scaling, Stream};
 use crate::input::Input;
@@ -122,7 +123,7 @@ impl Data {
                 (0..count).flat_map(|_| rows[random.below(rows.len())]).collect()
             }
         };
-        points.iter_mut().enumerate().for_each(|(at, x)| *x += jitter[at % 2] * random.normal());
+        points.iter_mut().enumerate().for_each(|(at, x)| *x += noise(jitter[at % 2], random));
         points
     }
 

@@ -1,7 +1,9 @@
 //! The built-in data sets, whose true densities are known.
 
-use crate::math::{exp, log, square};
+use super::noise;
+use crate::math::square;
 use crate::sampler::Random;
+use libm::{exp, log};
 use std::f64::consts::{PI, TAU};
 
 #[derive(serde::Serialize)]
@@ -86,7 +88,7 @@ impl Dataset {
         match self.law {
             Law::Arms { curve, outward, sd } => {
                 let sign = if random.uniform() < 0.5 { 1.0 } else { -1.0 };
-                curve(if outward { uniform.sqrt() } else { uniform }).map(|x| sign * x + sd * random.normal())
+                curve(if outward { uniform.sqrt() } else { uniform }).map(|x| sign * x + noise(sd, random))
             }
             Law::Ring(weights) => {
                 let mut left = uniform * weights.iter().sum::<f64>();
@@ -94,7 +96,7 @@ impl Dataset {
                     left -= weight;
                     left < 0.0
                 });
-                ring_mode(mode.unwrap_or(7)).map(|x| x + RING_SD * random.normal())
+                ring_mode(mode.unwrap_or(7)).map(|x| x + noise(RING_SD, random))
             }
             Law::Checkerboard => {
                 let square = (8.0 * uniform) as usize;

@@ -1,4 +1,4 @@
-//! Tells from one iteration's numbers whether training has blown up, and what to change if so.
+//! Tells whether training has blown up, and what to change if so.
 
 use super::settings::{Method, Settings};
 use crate::math::{mean, square};
@@ -9,30 +9,49 @@ use crate::words::{count, number};
 const GAPS: [f64; 2] = [5.0, 100.0];
 /// No useful weight or standardised coordinate is this large, and below it nothing overflows.
 pub const HUGE: f64 = 1e6;
+/// A network whose values vary by less than the first of these is flat, and by more than the second, shaped.
+const RELIEFS: [f64; 2] = [1e-3, 0.1];
+/// A network that was shaped and has been flat for this many iterations has died.
+const PATIENCE: u32 = 50;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Failure {
     Chains,
     Weights,
     Gap(f64),
+    Flat,
 }
 
 pub fn are_moderate(mut values: impl Iterator<Item = f64>) -> bool {
     values.all(|value| value.abs() < HUGE)
 }
 
-/// Whether the model is good, given f at a batch of data and at its own samples.
-pub fn judge(
-    settings: &Settings,
-    batch: &[f64],
-    at_data: &[f64],
-    at_samples: &[f64],
-) -> Result<bool, Failure> {
-    let gap = (mean(at_samples) - mean(at_data)).abs();
-    // A narrow normal term opens a gap before any training.
-    let head_start =
-        batch.chunks(2).map(|point| settings.normal.energy(point)).sum::<f64>() / at_data.len() as f64;
-    if gap < GAPS[1] + 2.0 * head_start { Ok(gap < GAPS[0] + head_start) } else { Err(Failure::Gap(gap)) }
+#[derive(Default)]
+pub struct Health {
+    was_shaped: bool,
+    flat_for: u32,
+}
+
+impl Health {
+    /// Whether the model is good, given `f` at `points`: a batch of data, and then the model's samples.
+    pub fn judge(&mut self, settings: &Settings, points: &[f64], f: &[f64]) -> Result<bool, Failure> {
+        let normal_term: Vec<f64> = points.chunks(2).map(|point| settings.normal.energy(point)).collect();
+        let network = || f.iter().zip(&normal_term).map(|(f, normal_term)| f + normal_term);
+        let varies_by = |relief: f64| network().any(|value| (value - f[0] - normal_term[0]).abs() > relief);
+        self.was_shaped |= varies_by(RELIEFS[1]);
+        self.flat_for = if self.was_shaped && !varies_by(RELIEFS[0]) { self.flat_for + 1 } else { 0 };
+
+        let gap = (mean(&f[settings.batch..]) - mean(&f[..settings.batch])).abs();
+        // A narrow normal term opens a gap before any training.
+        let head_start = mean(&normal_term[..settings.batch]);
+        if self.flat_for == PATIENCE {
+            Err(Failure::Flat)
+        } else if gap < GAPS[1] + 2.0 * head_start {
+            Ok(gap < GAPS[0] + head_start && self.flat_for == 0)
+        } else {
+            Err(Failure::Gap(gap))
+        }
+    }
 }
 
 impl Failure {
@@ -45,11 +64,19 @@ impl Failure {
                     number(gap)
                 )
             }
+            Failure::Flat => "the network's units died, so that it has the same value everywhere".into(),
             _ => "the weights grew without limit".into(),
         };
         let (rate, step, limit) =
             (number(settings.rate), number(settings.step), 4.0 * square(settings.normal.sigma));
         let advice = match settings.method {
+            _ if self == Failure::Flat && settings.decay > settings.rate => {
+                format!(
+                    "Lower the learning rate from {rate} or the weight decay from {}.",
+                    number(settings.decay)
+                )
+            }
+            _ if self == Failure::Flat => format!("Lower the learning rate from {rate}."),
             Method::Jumps | Method::Grid => format!("Lower the learning rate from {rate}."),
             _ if settings.step >= limit => format!(
                 "The normal term alone is unstable for ε ≥ 4σ² = {}, so lower the Langevin step from {step}.",

@@ -3,8 +3,9 @@
 
 use super::model::Normal;
 use super::vector::{self, LANES, Vector};
-use crate::math::{exp, log, square};
+use crate::math::square;
 use crate::sampler::{Proposal, Random};
+use libm::{exp, log};
 
 /// Data points that carry a kernel. They are new in each iteration.
 const ANCHORS: usize = 32;

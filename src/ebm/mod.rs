@@ -49,6 +49,12 @@ enum Stream {
     Comparison,
 }
 
+/// Out of line, because each inlined copy adds about a kilobyte to the download.
+#[inline(never)]
+fn noise(sd: f64, random: &mut Random) -> f64 {
+    sd * random.normal()
+}
+
 impl Stream {
     fn of(self, seed: u32) -> Random {
         Random::new(seed, self as u32)

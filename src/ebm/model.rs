@@ -2,9 +2,11 @@
 
 use super::grid::Grid;
 use super::network::{Network, Shape};
+use super::noise;
 use crate::graph::Evaluator;
-use crate::math::{log, square};
+use crate::math::square;
 use crate::target::LogDensity;
+use libm::log;
 
 /// A point in the data's units is `centre + scale × standardised`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,7 +51,7 @@ impl Normal {
     }
 
     pub fn draw(&self, random: &mut crate::sampler::Random) -> [f64; 2] {
-        self.mu.map(|mu| mu + self.sigma * random.normal())
+        self.mu.map(|mu| mu + noise(self.sigma, random))
     }
 }
 

@@ -4,6 +4,7 @@
 //! value does not depend on the batch that it comes in.
 
 use super::Activation;
+use super::noise;
 use super::vector::{LANES, Vector, coordinate, sum};
 use crate::sampler::Random;
 
@@ -44,10 +45,10 @@ impl Shape {
         for (layer, (inputs, outputs)) in self.layers().take(self.depth).enumerate() {
             let sd = if layer == 0 { frequency } else { 1.0 / (inputs as f64).sqrt() };
             for _ in 0..outputs {
-                weights.extend((0..inputs).map(|_| (sd * random.normal()) as f32));
+                weights.extend((0..inputs).map(|_| noise(sd, random) as f32));
                 weights.push(match layer {
                     0 if self.sine => std::f64::consts::TAU * (random.uniform() - 0.5),
-                    0 => sd * random.normal(),
+                    0 => noise(sd, random),
                     _ => 0.0,
                 } as f32);
             }

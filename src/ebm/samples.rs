@@ -6,8 +6,8 @@ use super::grid::{Axis, Grid};
 use super::jumps::Jumps;
 use super::settings::{Method, Settings};
 use super::{Energy, Model, Stream};
-use crate::math::exp;
 use crate::sampler::{Chains, Independence, Kernel, Mala, Observer, Points, Random, Transition, Ula};
+use libm::exp;
 
 const GRID_CELLS: usize = 64;
 /// MALA's ε is adapted towards this acceptance.

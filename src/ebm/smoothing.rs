@@ -3,10 +3,11 @@
 
 use super::data::{Data, column};
 use super::jumps::Kernels;
-use crate::math::{exp, log, quantile, sorted, square};
+use crate::math::{quantile, sorted, square};
+use libm::{exp, log};
 
-/// Smoothing is at half strength with this many distinct points, and soon negligible with more.
-const PLENTY: f64 = 3_000.0;
+/// The jitter and the decay are at half strength with these many distinct points, and soon negligible with more.
+const PLENTY: [f64; 2] = [3_000.0, 10_000.0];
 /// The jitter at full strength, as a share of the leave-one-out bandwidth.
 const BANDWIDTH_SHARE: f64 = 0.75;
 const DECAY: f64 = 0.2;
@@ -38,11 +39,11 @@ impl Smoothing {
         // Points that differ almost surely differ along a line of irrational slope.
         let count =
             distinct(points.chunks(2).map(|point| point[0] + std::f64::consts::E * point[1]).collect()).len();
-        let strength = 1.0 / (1.0 + square(count as f64 / PLENTY));
-        let jitter = strength * BANDWIDTH_SHARE * bandwidth(points);
+        let strengths = PLENTY.map(|plenty| 1.0 / (1.0 + square(count as f64 / plenty)));
+        let jitter = strengths[0] * BANDWIDTH_SHARE * bandwidth(points);
         Smoothing {
             jitter: [0, 1].map(|axis| jitter.max(0.5 * spacing(column(points, axis)))),
-            decay: strength * DECAY,
+            decay: strengths[1] * DECAY,
         }
     }
 }

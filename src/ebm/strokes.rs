@@ -1,5 +1,6 @@
 //! Painted data. A stroke is a density, so every batch is fresh and there is nothing to memorise.
 
+use super::noise;
 use crate::input::Input;
 use crate::math::square;
 use crate::sampler::Random;
@@ -109,7 +110,7 @@ impl Painting {
             let Segment { ends, width, .. } =
                 self.segments[others.partition_point(|segment| segment.below <= mass)];
             let along = random.uniform();
-            [0, 1].map(|axis| ends[axis] + along * (ends[axis + 2] - ends[axis]) + width * random.normal())
+            [0, 1].map(|axis| ends[axis] + along * (ends[axis + 2] - ends[axis]) + noise(width, random))
         };
         (0..count).flat_map(point).collect()
     }

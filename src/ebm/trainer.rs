@@ -2,7 +2,7 @@
 
 use super::data::{Data, Origin};
 use super::grid::Grid;
-use super::health::{self, Failure};
+use super::health::{self, Failure, Health};
 use super::optimizer::Optimizer;
 use super::options::SETTINGS;
 use super::samples::Samples;
@@ -73,6 +73,7 @@ pub struct Trainer {
     /// Updates so far, as the rate's schedule and the averaging count them.
     age: f64,
     latest: Stage,
+    health: Health,
     last_good: (u64, Vec<f32>),
     snapshots: Snapshots,
     past: Option<Stage>,
@@ -117,6 +118,7 @@ impl Trainer {
             energy: model.energy(),
             age: iteration as f64,
             latest: Stage::new(iteration, model),
+            health: Health::default(),
             last_good: (iteration, weights.clone()),
             snapshots: Snapshots::new(iteration, &weights),
             past: None,
@@ -156,15 +158,15 @@ impl Trainer {
         }
 
         // The loss is mean f(samples) − mean f(data), plus the penalty times each one's mean f².
+        let points = [&batch, self.samples.points()].concat();
         let mut values = Vec::with_capacity(settings.batch + settings.chains);
-        let gradient = self.energy.weight_gradient(&[&batch, self.samples.points()].concat(), |index, f| {
+        let gradient = self.energy.weight_gradient(&points, |index, f| {
             values.push(f);
             let (sign, count) =
                 if index < settings.batch { (-1.0, settings.batch) } else { (1.0, settings.chains) };
             (sign + 2.0 * settings.penalty * f) / count as f64
         });
-        let (at_data, at_samples) = values.split_at(settings.batch);
-        if health::judge(settings, &batch, at_data, at_samples)? {
+        if self.health.judge(settings, &points, &values)? {
             self.last_good = (self.latest.iteration, self.latest.model.weights.clone());
         }
 

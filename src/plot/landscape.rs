@@ -2,8 +2,8 @@
 
 use super::contours::segments;
 use crate::graph::Evaluator;
-use crate::math::exp;
 use crate::{Error, Result, Run};
+use libm::exp;
 
 /// The energies of a normal's ellipses at 1, 2, … 5 sds.
 const CONTOUR_LEVELS: [f32; 5] = [0.5, 2.0, 4.5, 8.0, 12.5];

@@ -3,6 +3,10 @@
 mod backends;
 mod diagnostics;
 mod distributions;
+mod ebm_goals;
+mod ebm_model;
+mod ebm_support;
+mod ebm_trainer;
 mod exact;
 mod exercises;
 mod findings;

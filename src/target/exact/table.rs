@@ -6,7 +6,8 @@ use super::line::Integral;
 use super::panel::{Panel, cleaned, node};
 use super::{Answer, CERTAINTY, Marginal};
 use crate::graph::Evaluator;
-use crate::math::{exp, log, log_add_exp};
+use crate::math::log_add_exp;
+use libm::{exp, log};
 
 /// Panels along each axis, tried in turn until two answers agree.
 const PANELS: [usize; 3] = [64, 128, 256];
