@@ -4,7 +4,11 @@ export default defineConfig({
   base: "./",
   appType: "mpa",
   worker: { format: "es" },
-  build: { target: "es2022", modulePreload: { polyfill: false } },
+  build: {
+    target: "es2022",
+    modulePreload: { polyfill: false },
+    rolldownOptions: { input: ["index.html", "train.html"] },
+  },
   test: {
     include: ["tests/**/*.test.js"],
     testTimeout: 60_000,

@@ -1,5 +1,5 @@
-import { init, Run } from "mixwell";
-import { median } from "./statistics.js";
+import { init, Run, Trainer } from "mixwell";
+import { median, worst } from "./statistics.js";
 
 const BANANA = "x ~ normal(0, 1)\ny ~ normal(0.5x^2, 0.5)";
 
@@ -39,6 +39,26 @@ export async function timeApi() {
   };
   for (const [name, call] of Object.entries(calls)) {
     rows[`${name} of a million draws`] = { ms: median([1, 2, 3].map(() => milliseconds(call))) };
+  }
+  return rows;
+}
+
+/** The training, over five seeds, that it takes to bring KL under 0.05. Checking KL is not timed. */
+export async function timeTraining() {
+  await init();
+  const rows = {};
+  for (const dataset of ["moons", "ring", "unequal-ring", "spirals", "checkerboard"]) {
+    const runs = [1, 2, 3, 4, 5].map((seed) => {
+      const trainer = new Trainer({ dataset, seed });
+      const run = { iterations: 0, time: 0 };
+      for (; run.iterations < 5000 && !(trainer.likelihood({ quick: true }).kl < 0.05); run.iterations += 25) {
+        run.time += milliseconds(() => trainer.step(25));
+      }
+      trainer.free();
+      return run;
+    });
+    const [iterations, seconds] = [runs.map((run) => run.iterations), runs.map((run) => run.time / 1000)];
+    rows[dataset] = { "median iterations": median(iterations), "median s": median(seconds), "worst s": worst(seconds) };
   }
   return rows;
 }

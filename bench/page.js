@@ -1,7 +1,9 @@
 import { gzipSync } from "node:zlib";
 import { writeLink } from "../lib/api/link.js";
-import { field } from "../tests/browser/site.js";
+
 import { median, rounded, worst } from "./statistics.js";
+
+const field = (page, name) => page.getByRole("textbox", { name, exact: true });
 
 const TARGETS = {
   "Student's t": "logp = -2*log(1 + x^2/3.1)",
@@ -26,7 +28,7 @@ export async function weighFirstPage(site) {
 }
 
 /** Opens an experiment with the worker's replies echoed as `reply` events, and long tasks recorded. */
-async function openWatched(site, experiment, view) {
+async function openWatched(site, contents) {
   const page = await site.open("about:blank");
   await page.addInitScript(() => {
     window.Worker = class extends Worker {
@@ -40,8 +42,8 @@ async function openWatched(site, experiment, view) {
       type: "longtask",
     });
   });
-  await page.goto(site.url + (await writeLink({ experiment, view })));
-  await field(page, "Target").waitFor();
+  await page.goto(site.url + (contents.training ? "train.html" : "") + (await writeLink(contents)));
+  await field(page, "speed").waitFor();
   await page.waitForTimeout(1500);
   return page;
 }
@@ -50,7 +52,7 @@ async function openWatched(site, experiment, view) {
 export async function timeEdits(site) {
   const rows = {};
   for (const [name, target] of Object.entries(TARGETS)) {
-    const page = await openWatched(site, { target, sampler: { kind: "hmc" } }, { speed: 60 });
+    const page = await openWatched(site, { experiment: { target, sampler: { kind: "hmc" } }, view: { speed: 60 } });
     await field(page, "Target").click();
     await page.keyboard.press("Control+End");
     for (const _ of target.match(/\)*$/)[0]) await page.keyboard.press("ArrowLeft");
@@ -77,17 +79,23 @@ export async function timeEdits(site) {
   return rows;
 }
 
-/** Five seconds of each run. A frame counts only if the main plot was drawn again in it. */
+/** Five seconds of each run. The page's frames are counted, and those in which the main plot was drawn again. */
 export async function timeFrames(site) {
+  const sampling = (kind, chains, speed) => ({
+    experiment: { target: TARGETS.banana, sampler: { kind }, chains, warmup: 50 },
+    view: { speed },
+  });
   const cases = {
-    "1,000 HMC chains, 60 steps/s": [{ kind: "hmc" }, 1000, 60],
-    "1,000 HMC chains, full speed": [{ kind: "hmc" }, 1000, 1e7],
-    "10,000 MALA chains, full speed": [{ kind: "mala" }, 10_000, 1e7],
-    "4 random-walk chains, full speed": [{ kind: "rwm" }, 4, 1e7],
+    "1,000 HMC chains, 60 steps/s": sampling("hmc", 1000, 60),
+    "1,000 HMC chains, full speed": sampling("hmc", 1000, 1e7),
+    "10,000 MALA chains, 60 steps/s": sampling("mala", 10_000, 60),
+    "4 random-walk chains, full speed": sampling("rwm", 4, 1e7),
+    "training, default speed": { training: { dataset: "spirals" } },
+    "training, full speed": { training: { dataset: "spirals" }, view: { speed: 1e4 } },
   };
   const rows = {};
-  for (const [name, [sampler, chains, speed]] of Object.entries(cases)) {
-    const page = await openWatched(site, { target: TARGETS.banana, sampler, chains, warmup: 50 }, { speed });
+  for (const [name, contents] of Object.entries(cases)) {
+    const page = await openWatched(site, contents);
     const measured = await page.evaluate(async () => {
       const loading = longTasks.splice(0);
       const context = document.querySelector(".stage canvas").getContext("2d");
@@ -98,7 +106,7 @@ export async function timeFrames(site) {
         drawn = true;
         CanvasRenderingContext2D.prototype.setTransform.apply(context, parameters);
       };
-      addEventListener("reply", ({ detail }) => iterations.push(detail.frame.progress.iteration));
+      addEventListener("reply", ({ detail }) => iterations.push((detail.frame ?? detail).progress.iteration));
       for (const end = performance.now() + 5000; performance.now() < end; drawn = false) {
         await new Promise(requestAnimationFrame);
         counts.frames += 1;
@@ -109,7 +117,7 @@ export async function timeFrames(site) {
     rows[name] = {
       "frames/s": rounded(measured.frames / 5),
       "redrawn/s": rounded(measured.redrawn / 5),
-      "draws/s": rounded((measured.iterations * chains) / 5),
+      "draws or updates/s": rounded((measured.iterations * (contents.experiment?.chains ?? 1)) / 5),
       "tasks over 50 ms": measured.running.length,
       "while loading": measured.loading.join(", ") || "none",
     };

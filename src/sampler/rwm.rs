@@ -9,7 +9,7 @@ pub const RWM: Sampler = Sampler {
     kind: "rwm",
     title: "Random-walk Metropolis",
     summary: "Proposes a blind step in any direction, and tends to keep those that do not go far downhill.",
-    update: &[r"x' = x + s\,\xi, \quad \xi \sim \mathcal{N}(0, I)", r"\text{accept if } u < p(x')\,/\,p(x)"],
+    update: &[r"x' = x + s\,\xi, \quad \xi \sim \mathrm{N}(0, I)", r"\text{accept if } u < p(x')\,/\,p(x)"],
     settings: &[Setting {
         name: "step",
         label: "step",

@@ -17,7 +17,9 @@ function trained(training, iterations) {
 test("WebAssembly trains to the same bits as native code", () => {
   for (const { training, expected } of JSON.parse(fixture("training-replays.json"))) {
     const trainer = trained(training, 60);
-    expect([...trainer.logDensity([0.5, -0.25]), ...trainer.chains().slice(0, 2), ...trainer.sample(1)]).toEqual(expected);
+    expect([...trainer.logDensity([0.5, -0.25]), ...trainer.chains().slice(0, 2), ...trainer.sample(1)]).toEqual(
+      expected,
+    );
   }
 });
 

@@ -1,18 +1,25 @@
 import { fromLink, init, Run, toLink } from "mixwell";
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { PRESETS } from "../../www/sample/presets.ts";
-import { button, enter, exported, field, PHONE, useSite } from "./site.js";
+import {
+  alert,
+  button,
+  choose,
+  enter,
+  exported,
+  field,
+  findings,
+  iteration,
+  picture,
+  position,
+  useSite,
+} from "./page.js";
+import { PHONE } from "./site.js";
 
-const open = useSite({ beforeAll, afterEach, afterAll, expect });
+const open = useSite();
 const normal = { target: "logp = -x^2/2", sampler: { kind: "mala", step: 0.5 } };
 
-const position = (page) => page.getByTestId("position").textContent();
-const iteration = async (page) => Number((await position(page)).match(/^Iteration ([\d,]+)/)?.[1].replaceAll(",", ""));
 const inAddress = (page) => expect.poll(() => fromLink(page.url()));
-const findings = (page) => expect.poll(() => page.getByRole("region", { name: "Findings" }).textContent());
-const alert = (page) => expect.poll(() => page.getByRole("alert").textContent());
-const picture = (page, name) => page.getByRole("img", { name, exact: true }).evaluate((canvas) => canvas.toDataURL());
-const choose = (page, name, value) => page.getByRole("combobox", { name }).selectOption(value);
 
 /** The first draws of each chain's x, from the exported CSV. */
 async function firstDraws(page, count) {

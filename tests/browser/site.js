@@ -1,6 +1,5 @@
 // The built site, served under a sub-path, and a browser to open it in.
 
-import { readFile } from "node:fs/promises";
 import { chromium } from "playwright-core";
 import { preview } from "vite";
 import { findChromium } from "../../scripts/chromium.js";
@@ -39,42 +38,5 @@ export async function launch() {
       await browser.close();
       await server.close();
     },
-  };
-}
-
-export const button = (page, name) => page.getByRole("button", { name, exact: true });
-export const field = (page, name) => page.getByRole("textbox", { name, exact: true });
-
-export async function enter(page, name, value) {
-  await field(page, name).fill(String(value));
-  await field(page, name).press("Enter");
-}
-
-/** The file that an entry of the Export menu saves. */
-export async function exported(page, entry) {
-  await button(page, "Export").click();
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name: entry }).click(),
-  ]);
-  return readFile(await download.path());
-}
-
-/** Gives each test of a file the site, and fails it if one of its pages threw. */
-export function useSite({ beforeAll, afterEach, afterAll, expect }) {
-  let site;
-  const pages = [];
-  beforeAll(async () => {
-    site = await launch();
-  });
-  afterEach(async () => {
-    const closing = pages.splice(0);
-    for (const page of closing) await page.context().close();
-    expect(closing.flatMap((page) => page.errors)).toEqual([]);
-  });
-  afterAll(() => site.close());
-  return async (path, options) => {
-    pages.push(await site.open(path, options));
-    return pages.at(-1);
   };
 }

@@ -2,15 +2,18 @@
 // The checksum at the end of zlib's stream is what exposes a damaged or cut link.
 
 import type { Experiment } from "./experiment.ts";
+import type { Training } from "./training.ts";
 
 const VERSION = 1;
 const MOST_UNPACKED_BYTES = 64_000_000;
 const DAMAGED =
   "This link is damaged or cut short, so it cannot be opened. Some chat and mail programs cut long links: ask for it again.";
 
+/** It has an experiment, for the Sample page, or a training, for the Train page. */
 export interface LinkContents {
-  experiment: Experiment;
-  /** How the page shows the experiment. It never affects the draws. */
+  experiment?: Experiment;
+  training?: Training;
+  /** How the page shows it. This never affects the results. */
   view?: unknown;
 }
 
@@ -60,9 +63,15 @@ export async function readLink(link: string): Promise<LinkContents> {
     const tooLarge = `This link unpacks to more than the limit of ${MOST_UNPACKED_BYTES / 1e6} MB.`;
     throw new Error(size > MOST_UNPACKED_BYTES ? tooLarge : DAMAGED, { cause });
   }
-  if (Number(version) !== VERSION || !isObject(contents) || !isObject(contents.experiment)) throw new Error(DAMAGED);
-  // The core checks the experiment itself, when it is run.
-  return contents as unknown as LinkContents;
+  if (Number(version) !== VERSION || !isObject(contents) || !isObject(contents.experiment ?? contents.training))
+    throw new Error(DAMAGED);
+  // The core checks the rest, when it is run.
+  return contents as LinkContents;
+}
+
+export function experimentIn({ experiment }: LinkContents): Experiment {
+  if (!experiment) throw new Error("This link holds a training, so it is for the Train page.");
+  return experiment;
 }
 
 /** The fragment, `#…`, that opens and starts the experiment on the Sample page. */
@@ -72,5 +81,5 @@ export function toLink(experiment: Experiment): Promise<string> {
 
 /** The experiment in a fragment or a whole address. */
 export async function fromLink(fragment: string): Promise<Experiment> {
-  return (await readLink(fragment)).experiment;
+  return experimentIn(await readLink(fragment));
 }

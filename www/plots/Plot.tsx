@@ -50,7 +50,7 @@ export function Plot({ title, drawing, size: shared, gestures }: Props) {
   }, [title, drawing, size, gestures]);
 
   return (
-    <div class="plot">
+    <div class={gestures?.brush ? "plot painting" : "plot"}>
       <canvas ref={canvas} role="img" aria-label={title} tabIndex={gestures && 0} />
     </div>
   );

@@ -2,7 +2,8 @@
 
 import { max } from "d3-array";
 import type { Histogram, Range } from "../api/index.ts";
-import { fill, line, type Point, type Surface, through } from "./surface.ts";
+import { fill, line, type Pen, type Point, type Surface, through } from "./surface.ts";
+import type { Theme } from "./theme.ts";
 
 /** Values in equal cells across a range. */
 export interface Curve {
@@ -19,6 +20,10 @@ export function tallest(histogram: Histogram | undefined, curve: Curve): number 
   const peak = Math.min(sorted.at(-1) ?? 0, Math.max(4 * (sorted.at(-10) ?? 0), bars));
   // The first few draws make wild bars, which would make the axis jump about.
   return peak > 0 && (histogram?.draws ?? 0) < 500 ? 1.3 * peak : Math.max(1.15 * peak, 1.03 * bars) || 1;
+}
+
+export function curvePen({ ink }: Theme, { unsure }: Curve): Pen {
+  return { colour: ink, width: 1.6, dash: unsure ? [4, 4] : [] };
 }
 
 /** `place` turns a value and a density into a point on the canvas. */
@@ -44,5 +49,5 @@ export function drawHistogram(
   const points = Array.from(curve.heights, (height, at) =>
     place(cell(curve.range, curve.heights.length, at + 0.5), height),
   );
-  line(surface, { colour: surface.theme.ink, width: 1.6, dash: curve.unsure ? [5, 5] : [] }, points);
+  line(surface, curvePen(surface.theme, curve), points);
 }

@@ -117,3 +117,20 @@ export function label({ context, theme }: Surface, text: string, [x, y]: Point, 
   context.fillText(text, 0, 0);
   context.restore();
 }
+
+/** Small squares, which a canvas fills far faster than circles. */
+export function specks(
+  { context }: Surface,
+  colour: string,
+  alpha: number,
+  side: number,
+  [from, to]: Point,
+  place: (index: number) => Point,
+): void {
+  Object.assign(context, { fillStyle: colour, globalAlpha: alpha });
+  for (let index = from; index < to; index++) {
+    const [x, y] = place(index);
+    context.fillRect(x - side / 2, y - side / 2, side, side);
+  }
+  context.globalAlpha = 1;
+}

@@ -4,11 +4,13 @@ import { extent } from "d3-array";
 import type { Range, Trace } from "../api/index.ts";
 import { compact } from "../ui/format.ts";
 import { across, drawBottomAxis, drawLeftAxis, numberAxis, upwards, variableAxis } from "./axes.ts";
-import { type Box, clipped, label, line, type Point, type Surface } from "./surface.ts";
+import { drawLegend } from "./legend.ts";
+import { type Box, clipped, line, type Point, type Surface } from "./surface.ts";
 import { chainColour } from "./theme.ts";
 import { isDrawable } from "./window.ts";
 
-function inset({ width, height }: Surface, left = 48): Box {
+/** The room inside the axes of a small plot. */
+export function inset({ width, height }: Surface, left = 48): Box {
   return { left, top: 6, width: width - left - 8, height: height - 40 };
 }
 
@@ -50,20 +52,23 @@ export function drawAutocorrelation(surface: Surface, names: string[], series: F
     [box.left, y(0)],
     [box.left + box.width, y(0)],
   ]);
-  names.forEach((name, at) => {
-    const pen = at === 0 ? { colour: theme.accent, width: 1.6 } : { colour: theme.ink, width: 1.3, dash: [3, 3] };
-    line(
-      surface,
-      pen,
-      Array.from(series[at] ?? [], (value, lag): Point => [x(lag), y(value)]),
-    );
-    const [right, top] = [box.left + box.width, box.top + 6 + 14 * at];
-    line(surface, pen, [
-      [right - 18, top],
-      [right, top],
-    ]);
-    label(surface, name, [right - 24, top], { align: "right", colour: theme.ink });
-  });
+  const pens = [
+    { colour: theme.accent, width: 1.6 },
+    { colour: theme.ink, width: 1.3, dash: [3, 3] },
+  ];
+  pens.forEach(
+    (pen, at) =>
+      void line(
+        surface,
+        pen,
+        Array.from(series[at] ?? [], (value, lag): Point => [x(lag), y(value)]),
+      ),
+  );
+  drawLegend(
+    surface,
+    "row",
+    names.map((text, at) => ({ text, mark: "line", pen: pens[at] })),
+  );
   drawBottomAxis(surface, box, numberAxis("lag", lags, x, 4), 27);
   drawLeftAxis(surface, box, numberAxis("correlation", range, y, 2));
 }

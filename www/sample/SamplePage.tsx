@@ -1,10 +1,10 @@
 import { useComputed } from "@preact/signals";
+import type { Address } from "../page/address.ts";
+import { Header } from "../page/Header.tsx";
+import { Refusal } from "../page/Refusal.tsx";
 import { download } from "../ui/download.ts";
 import { count } from "../ui/format.ts";
-import { Header } from "../ui/Header.tsx";
 import { Later } from "../ui/Later.tsx";
-import { Problem } from "../ui/Problem.tsx";
-import type { Address } from "./address.ts";
 import { FiguresTable } from "./FiguresTable.tsx";
 import { Findings } from "./Findings.tsx";
 import { Help } from "./Help.tsx";
@@ -22,17 +22,13 @@ export function SamplePage({ session, address }: { session: Session; address: Ad
   return (
     <>
       <Header
+        page="Sample"
         link={isRunning ? () => address.update() : undefined}
         exports={<ExportDraws session={session} />}
         help={<Help />}
       />
-      {refusal && (
-        <main class="refusal">
-          <h2>This link did not open</h2>
-          <Problem message={refusal.message} />
-          <a href="./">Start a new experiment</a>
-        </main>
-      )}
+      <Replaying session={session} />
+      {refusal && <Refusal message={refusal.message} />}
       {isRunning && (
         <main class="workbench">
           <section class="stage" aria-label="Plot">
@@ -58,6 +54,15 @@ export function SamplePage({ session, address }: { session: Session; address: Ad
         </main>
       )}
     </>
+  );
+}
+
+function Replaying({ session }: { session: Session }) {
+  const iteration = session.replayed.value;
+  return iteration === undefined ? null : (
+    <p class="replaying" role="status">
+      Replaying the model’s training: iteration {count(iteration)}…
+    </p>
   );
 }
 

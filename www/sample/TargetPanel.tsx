@@ -4,6 +4,7 @@ import { Problem } from "../ui/Problem.tsx";
 import { Formulas, Tex } from "../ui/Tex.tsx";
 import { PRESETS } from "./presets.ts";
 import type { Session } from "./session.ts";
+import { TrainedCard } from "./TrainedCard.tsx";
 
 const presets = Object.entries(PRESETS);
 /** A text can declare thousands, and that many controls would hold up the page. */
@@ -11,6 +12,7 @@ const MOST_SLIDERS = 24;
 
 export function TargetPanel({ session }: { session: Session }) {
   const text = session.text.value;
+  const { target } = session.experiment.value;
   const { sliders = [], formulas = [], unknowns = [] } = session.running.value?.target ?? {};
   const { text: error, sliders: sliderError } = session.problems.value;
   const values = new Map(Object.entries(session.experiment.value.sliders ?? {}));
@@ -30,7 +32,7 @@ export function TargetPanel({ session }: { session: Session }) {
           }
         >
           <option value="" hidden>
-            Your own
+            {typeof target === "string" ? "Your own" : "Trained model"}
           </option>
           {presets.map(([name]) => (
             <option key={name} value={name}>
@@ -39,7 +41,11 @@ export function TargetPanel({ session }: { session: Session }) {
           ))}
         </select>
       </div>
-      <Editor label="Target" text={text} error={error} onChange={(typed) => session.type(typed)} />
+      {typeof target === "string" ? (
+        <Editor label="Target" text={text} error={error} onChange={(typed) => session.type(typed)} />
+      ) : (
+        <TrainedCard target={target} />
+      )}
       <Problem message={error?.message} />
       {error && <p class="hint">The last good version keeps running:</p>}
       <Formulas lines={formulas} display />

@@ -1,19 +1,12 @@
 import { useComputed } from "@preact/signals";
+import { PlayControls } from "../page/PlayControls.tsx";
 import { compact, count } from "../ui/format.ts";
-import { NumberControl } from "../ui/NumberControl.tsx";
-import { readNumber } from "../ui/read-number.ts";
 import type { Session } from "./session.ts";
 import { FASTEST_ANIMATED, SPEEDS } from "./view.ts";
 
-function readSpeed(text: string): number {
-  const speed = readNumber(text, true);
-  if (speed > 0 && Number.isFinite(speed)) return speed;
-  throw new Error("The speed must be above 0. To stop, press Pause.");
-}
-
 export function Transport({ session }: { session: Session }) {
   const { player } = session;
-  const playing = player.playing.value;
+
   const speed = useComputed(() => session.view.value.speed).value;
   const ended = useComputed(() => !player.ready.value || player.frame.value?.progress.live === 0).value;
   const warming = useComputed(() => {
@@ -28,34 +21,22 @@ export function Transport({ session }: { session: Session }) {
 
   return (
     <>
-      <div class="transport">
-        <button type="button" class="primary play" disabled={ended} onClick={() => (player.playing.value = !playing)}>
-          {playing ? "Pause" : "Play"}
-        </button>
-        <button type="button" disabled={ended} onClick={() => player.step()}>
-          Step
-        </button>
-        <button type="button" onClick={() => session.reset()}>
-          Reset
-        </button>
-        <NumberControl
-          name="speed"
-          caption="steps/s"
-          value={speed}
-          range={SPEEDS}
-          logarithmic
-          read={readSpeed}
-          onChange={(value) => session.show({ speed: value })}
-        />
-        <span class="position">
-          <span data-testid="position">{position}</span>
-          {warming.value && !ended && session.watchesWarmup.value && (
-            <button type="button" class="quiet" onClick={() => player.skipWarmup()}>
-              skip
-            </button>
-          )}
-        </span>
-      </div>
+      <PlayControls
+        playing={player.playing}
+        ended={ended}
+        speed={speed}
+        speeds={SPEEDS}
+        onSpeed={(value) => session.show({ speed: value })}
+        onStep={() => player.step()}
+        onReset={() => session.reset()}
+      >
+        <span data-testid="position">{position}</span>
+        {warming.value && !ended && session.watchesWarmup.value && (
+          <button type="button" class="quiet" onClick={() => player.skipWarmup()}>
+            skip
+          </button>
+        )}
+      </PlayControls>
       <StepWords session={session} />
     </>
   );

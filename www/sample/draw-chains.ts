@@ -1,25 +1,8 @@
 // The chains and their draws on the main plot.
 
-import { dot, line, type Point, type Surface } from "../plots/surface.ts";
+import { dot, line, type Point, type Surface, specks } from "../plots/surface.ts";
 import { chainColour } from "../plots/theme.ts";
 import { type Frame, NAMED_CHAINS } from "./protocol.ts";
-
-/** Small squares, which a canvas fills far faster than circles. */
-function specks(
-  { context }: Surface,
-  colour: string,
-  alpha: number,
-  side: number,
-  [from, to]: Point,
-  place: (index: number) => Point,
-): void {
-  Object.assign(context, { fillStyle: colour, globalAlpha: alpha });
-  for (let index = from; index < to; index++) {
-    const [x, y] = place(index);
-    context.fillRect(x - side / 2, y - side / 2, side, side);
-  }
-  context.globalAlpha = 1;
-}
 
 export function drawScatter(
   surface: Surface,

@@ -11,15 +11,15 @@ import {
   upwards,
   variableAxis,
 } from "../plots/axes.ts";
-import { type Curve, drawHistogram, tallest } from "../plots/histogram.ts";
-import { drawColourBar, drawField, drawLandscape } from "../plots/landscape.ts";
+import { type Curve, curvePen, drawHistogram, tallest } from "../plots/histogram.ts";
+import { BY_ENERGY, drawColourBar, drawGround } from "../plots/landscape.ts";
 import { Layer } from "../plots/layer.ts";
+import { drawLegend, type Entry } from "../plots/legend.ts";
 import { drawStory } from "../plots/story.ts";
 import { type Box, clipped, type Drawing, fill, label, type Point, type Surface } from "../plots/surface.ts";
 import { percent, plain } from "../ui/format.ts";
 import { drawChains, drawScatter, drawTrails } from "./draw-chains.ts";
 import { GAP, type Layout, layOut } from "./layout.ts";
-import { drawLegend } from "./legend.ts";
 import { type Backdrop, type Frame, NAMED_CHAINS } from "./protocol.ts";
 import type { Session } from "./session.ts";
 import { FASTEST_ANIMATED } from "./view.ts";
@@ -65,18 +65,14 @@ export function mainFigure({ player, running, view, window: chosen }: Session): 
   };
 }
 
-function legendOf({ frame, curves, power }: Scene) {
+function legendOf({ theme }: Surface, { frame, curves: [curve], power }: Scene): Entry[] {
   const { iteration, warmup } = frame.progress;
-  const law = power === 1 ? "exact" : `exact pᵝ, β = ${plain(power)}`;
-  return {
-    bars: frame.histogramsAreNow
-      ? "chains now"
-      : iteration <= warmup && frame.histograms.length > 0 && warmup > 0
-        ? "warm-up"
-        : "draws",
-    curve: curves[0]?.heights.length ? (curves[0].unsure ? law.replace("exact", "best guess") : law) : undefined,
-    unsure: curves[0]?.unsure,
-  };
+  const warming = iteration <= warmup && warmup > 0 && frame.histograms.length > 0;
+  const bars = frame.histogramsAreNow ? "chains now" : warming ? "warm-up" : "draws";
+  const entries: Entry[] = [{ text: bars, mark: "bar", pen: { colour: theme.bars } }];
+  if (!curve?.heights.length) return entries;
+  const law = `${curve.unsure ? "best guess" : "exact"}${power === 1 ? "" : ` pᵝ, β = ${plain(power)}`}`;
+  return [...entries, { text: law, mark: "line", pen: curvePen(theme, curve) }];
 }
 
 function drawLine(surface: Surface, scene: Scene, range: Range, logAxis: boolean): void {
@@ -106,8 +102,8 @@ function drawLine(surface: Surface, scene: Scene, range: Range, logAxis: boolean
     if (story) drawStory(surface, story, scene.told, ([value, height]) => [x(value), rise(height)], true);
   });
   drawBottomAxis(surface, lane, variableAxis(names[0] ?? "", range, x, 80));
-  const off = histogram?.draws ? `${percent(histogram.outside)} off the plot` : undefined;
-  drawLegend(surface, "row", { ...legendOf(scene), note: off });
+  const off = histogram?.draws ? [{ text: `${percent(histogram.outside)} off the plot` }] : [];
+  drawLegend(surface, "row", [...off, ...legendOf(surface, scene)]);
 }
 
 function drawPlane(surface: Surface, scene: Scene, xRange: Range, yRange: Range, layer: Layer, trails: boolean): void {
@@ -116,19 +112,9 @@ function drawPlane(surface: Surface, scene: Scene, xRange: Range, yRange: Range,
   const place = ([a, b]: Point): Point => [x(a), y(b)];
 
   layer.draw(surface, [backdrop, ...xRange, ...yRange], (still) => {
-    const { landscape, field } = backdrop;
-    fill(still, still.theme.highEnergy, 1, () => still.context.rect(plot.left, plot.top, plot.width, plot.height));
-    clipped(still, plot, () => {
-      if (landscape) drawLandscape(still, landscape, x, y);
-      if (field)
-        drawField(still, field, x, y, [plot.width / (xRange[1] - xRange[0]), plot.height / (yRange[1] - yRange[0])]);
-    });
-    // On a narrow screen the title moves aside for the colour bar.
-    drawBottomAxis(still, plot, variableAxis(names[0] ?? "", xRange, x, 80), 30, plot.width < 400 ? 0.3 : 0.5);
-    drawLeftAxis(still, plot, variableAxis(names[1] ?? "", yRange, y, 70));
-    const width = Math.min(140, 0.42 * plot.width);
-    const bar = { left: still.width - width - 12, top: still.height - 22, width, height: 7 };
-    if (landscape) drawColourBar(still, bar, landscape.levels, power === 1 ? "energy" : "β·energy");
+    drawGround(still, plot, [xRange, yRange], { ...backdrop, names, shade: BY_ENERGY });
+    if (backdrop.landscape)
+      drawColourBar(still, power === 1 ? "energy" : "β·energy", [0, ...backdrop.landscape.levels], BY_ENERGY);
   });
 
   clipped(surface, plot, () => {
@@ -152,7 +138,7 @@ function drawPlane(surface: Surface, scene: Scene, xRange: Range, yRange: Range,
   const off = frame.histograms.flatMap(({ outside }, axis) =>
     outside >= 0.005 ? [`${percent(outside)} of ${names[axis]} off the plot`] : [],
   );
-  drawLegend(surface, "column", legendOf(scene));
+  drawLegend(surface, "column", legendOf(surface, scene));
   off.forEach(
     (text, row) =>
       void label(surface, text, [plot.left + 8, plot.top + 13 + 15 * row], {

@@ -1,8 +1,11 @@
 import "../styles/index.css";
 import { render } from "preact";
-import { Address } from "./address.ts";
+import { Address } from "../page/address.ts";
 import { SamplePage } from "./SamplePage.tsx";
 import { Session } from "./session.ts";
 
 const session = new Session();
-render(<SamplePage session={session} address={new Address(session)} />, document.getElementById("page") as HTMLElement);
+render(
+  <SamplePage session={session} address={new Address("Sample", session)} />,
+  document.getElementById("page") as HTMLElement,
+);

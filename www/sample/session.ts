@@ -1,12 +1,14 @@
 // One experiment on the page: what the student has asked for, and what the worker has accepted.
 
 import { batch, computed, signal } from "@preact/signals";
-import type { Experiment, Sampler } from "../api/index.ts";
-import { Remote } from "../worker/remote.ts";
+import type { Experiment, Sampler, TrainedTarget } from "../api/index.ts";
+import { experimentIn, type LinkContents } from "../api/link.ts";
+import type { Addressed, Work } from "../page/address.ts";
+import { crashed, Remote } from "../worker/remote.ts";
 import type { Failure } from "../worker/serve.ts";
 import { Player } from "./player.ts";
-import type { Started } from "./protocol.ts";
-import { FASTEST_ANIMATED, FIRST_VISIT, outlookOf, type View, watchesWarmup } from "./view.ts";
+import { isTrained, type Started } from "./protocol.ts";
+import { FASTEST_ANIMATED, FIRST_VISIT, outlookOf, readView, type View, watchesWarmup } from "./view.ts";
 import type { SampleWorker } from "./worker.ts";
 
 /** Where a change came from, and so where its error is shown. */
@@ -25,7 +27,7 @@ interface Change {
 const PATIENCE_MILLISECONDS = 2500;
 const INTERRUPTED = "interrupted";
 
-export class Session {
+export class Session implements Addressed {
   readonly samplers = signal<Sampler[]>([]);
   /** The last good experiment, which is the one running. */
   readonly running = signal<Started | undefined>(undefined);
@@ -34,8 +36,11 @@ export class Session {
   readonly view = signal<View>(FIRST_VISIT.view);
   readonly size = signal({ width: 800, height: 560 });
   readonly problems = signal<Partial<Record<Source, Failure>>>({});
+  /** The iteration reached, while the training of a link's model is being replayed. */
+  readonly replayed = signal<number | undefined>(undefined);
+
   /** The key of the change that made `running`. */
-  lastKey = "";
+  #lastKey = "";
 
   readonly #queue = signal<Change[]>([]);
   readonly #worker = new Remote<SampleWorker>(
@@ -50,6 +55,13 @@ export class Session {
       ...this.#queue.value.map(({ patch }) => patch),
     ),
   );
+
+  readonly work = computed((): Work | undefined => {
+    const experiment = this.running.value?.experiment;
+    if (!experiment || this.#queue.value.some(({ source }) => source === "link")) return undefined;
+    const draft = this.problems.value.text && this.text.value;
+    return { contents: { experiment, view: this.view.value }, key: this.#lastKey, draft };
+  });
 
   readonly watchesWarmup = computed(() => watchesWarmup(this.experiment.value, this.view.value));
 
@@ -73,16 +85,15 @@ export class Session {
     );
   }
 
-  /** Replaces everything, as following a link does. `draft` is text that was typed but never ran. */
-  open(experiment: Experiment, view: View, draft?: string): void {
+  open(contents: LinkContents = FIRST_VISIT, draft?: string): void {
+    const experiment = experimentIn(contents);
     batch(() => {
-      this.#enqueue({ source: "link", key: "link", patch: experiment, view });
-      this.text.value = String(experiment.target);
+      this.#enqueue({ source: "link", key: "link", patch: experiment, view: readView(contents.view) });
+      this.text.value = typeof experiment.target === "string" ? experiment.target : "";
       if (draft !== undefined) this.type(draft);
     });
   }
 
-  /** Shows why a link cannot be opened, in place of any experiment. */
   refuse(failure: Failure): void {
     batch(() => {
       this.player.stop();
@@ -140,6 +151,7 @@ export class Session {
     }, PATIENCE_MILLISECONDS);
     this.player.hold();
     try {
+      if (isTrained(experiment.target) && !(await this.#replay(experiment.target, isSuperseded))) return void done();
       const starting = this.#worker.call(
         "start",
         experiment,
@@ -154,7 +166,7 @@ export class Session {
       const started = await starting;
       batch(() => {
         done();
-        this.lastKey = key;
+        this.#lastKey = key;
         this.running.value = started;
         this.view.value = viewAfter();
         if (!before) this.player.playing.value = true;
@@ -177,15 +189,20 @@ export class Session {
     }
   }
 
+  /** Returns whether it finished. */
+  async #replay(target: TrainedTarget, isSuperseded: () => boolean): Promise<boolean> {
+    try {
+      do this.replayed.value = await this.#worker.call("replay", target);
+      while (this.replayed.peek() !== undefined && !isSuperseded());
+      return this.replayed.peek() === undefined;
+    } finally {
+      this.replayed.value = undefined;
+    }
+  }
+
   /** The run went with its worker. Its experiment is intact, and Reset replays it. */
   #recover(failure: Failure): undefined {
     this.player.stop();
     if (failure.message !== INTERRUPTED) this.problems.value = { ...this.problems.peek(), plot: crashed(failure) };
   }
-}
-
-function crashed({ message }: Failure): Failure {
-  return {
-    message: `Mixwell’s engine stopped (${message}). It needs WebAssembly with SIMD, and enough memory. Your settings are kept.`,
-  };
 }

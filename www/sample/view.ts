@@ -2,8 +2,8 @@
 
 import type { Experiment, Range } from "../api/index.ts";
 import { isObject } from "../api/link.ts";
+import { asFlag, asPositive, asWindow } from "../page/view.ts";
 import type { Size } from "../plots/surface.ts";
-import { isDrawable } from "../plots/window.ts";
 import { PRESETS } from "./presets.ts";
 import { NAMED_CHAINS, type Outlook } from "./protocol.ts";
 
@@ -29,19 +29,16 @@ export const FIRST_VISIT: { experiment: Experiment; view: View } = {
   view: { speed: 2 },
 };
 
-/** Takes from a link's view whatever is well formed. */
 export function readView(view: unknown): View {
   const given = isObject(view) ? view : {};
-  const flag = (value: unknown) => (typeof value === "boolean" ? value : undefined);
-  const { speed, window, watched } = given;
   return {
-    speed: typeof speed === "number" && speed > 0 ? speed : 300,
-    window: Array.isArray(window) && window.every(isDrawable) ? window : undefined,
-    logAxis: flag(given.logAxis),
-    field: flag(given.field),
-    wholeTrace: flag(given.wholeTrace),
-    watchWarmup: flag(given.watchWarmup),
-    watched: Number.isInteger(watched) && Number(watched) >= 0 ? Number(watched) : undefined,
+    speed: asPositive(given.speed) ?? 300,
+    window: asWindow(given.window),
+    logAxis: asFlag(given.logAxis),
+    field: asFlag(given.field),
+    wholeTrace: asFlag(given.wholeTrace),
+    watchWarmup: asFlag(given.watchWarmup),
+    watched: Number.isInteger(given.watched) ? asPositive(given.watched) : undefined,
   };
 }
 

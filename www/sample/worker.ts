@@ -1,13 +1,13 @@
 // The sampling worker: it owns the run, steps it in short batches and describes it for the plots.
 
 import { type Experiment, Run, samplers, type TargetDescription } from "../api/index.ts";
-import { serve } from "../worker/serve.ts";
-import { Observatory } from "./observatory.ts";
-import { type Advance, NAMED_CHAINS, type Outlook, type Started, type Update } from "./protocol.ts";
-import { reconcile } from "./reconcile.ts";
 
-/** Short enough for 60 updates a second, and for Pause to answer at once. */
-const BATCH_MILLISECONDS = 12;
+import { serve } from "../worker/serve.ts";
+import { BATCH_MILLISECONDS, stepUntil } from "../worker/step-until.ts";
+import { Observatory } from "./observatory.ts";
+import { type Advance, isTrained, NAMED_CHAINS, type Outlook, type Started, type Update } from "./protocol.ts";
+import { reconcile } from "./reconcile.ts";
+import { replay, withWeights } from "./replay.ts";
 
 let observatory: Observatory | undefined;
 let lastStartSucceeded = false;
@@ -17,27 +17,18 @@ function current(): Observatory {
   return observatory;
 }
 
-/** Returns the iterations that there was no time for. */
-function stepUntil(run: Run, iterations: number, deadline: number): number {
-  let left = iterations;
-  for (let chunk = 1; left > 0 && run.progress().live > 0; ) {
-    const began = performance.now();
-    if (began > deadline) return left;
-    run.step(Math.min(chunk, left));
-    left -= chunk;
-    if (performance.now() - began < 1) chunk *= 2;
-  }
-  return 0;
-}
-
 const methods = {
   samplers,
+  replay,
 
   /** If the experiment is refused, the last run stays. `editedFrom` is the target before its text changed. */
   start(wanted: Experiment, keepWindow: boolean, editedFrom?: TargetDescription): Started {
     lastStartSucceeded = false;
     const experiment = editedFrom ? reconcile(wanted, editedFrom) : wanted;
-    const run = new Run(experiment);
+    const run = new Run({
+      ...experiment,
+      target: isTrained(experiment.target) ? withWeights(experiment.target) : experiment.target,
+    });
     observatory?.run.free();
     observatory = new Observatory(run, keepWindow ? observatory?.home : undefined);
     const { target, exact } = observatory;
@@ -57,9 +48,13 @@ const methods = {
     const { run } = current();
     const deadline = performance.now() + BATCH_MILLISECONDS;
     const { iteration, warmup } = run.progress();
-    const unshown = stepUntil(run, finishWarmup || outlook.skipWarmup ? Math.max(0, warmup - iteration) : 0, deadline);
+    const step = (chunk: number) => {
+      run.step(chunk);
+      return run.progress().live > 0;
+    };
+    const unshown = stepUntil(deadline, finishWarmup || outlook.skipWarmup ? warmup - iteration : 0, step);
     const watching = watch !== undefined && iterations > 0;
-    const left = unshown || stepUntil(run, iterations - Number(watching), deadline);
+    const left = unshown || stepUntil(deadline, iterations - Number(watching), step);
     const story = watching && left === 0 ? run.watch(watch) : undefined;
     return { ...current().observe(outlook, figures), story, behind: left > 0 };
   },

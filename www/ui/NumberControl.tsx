@@ -99,6 +99,10 @@ export function NumberControl<Value = number>({
         aria-label={name}
         aria-invalid={complaint.value !== undefined}
         value={typed.value ?? values.join(", ")}
+        // A tuned value can change at any moment, but must not change under the student's cursor.
+        onFocus={({ currentTarget }) => {
+          typed.value = currentTarget.value;
+        }}
         onInput={({ currentTarget }) => {
           typed.value = currentTarget.value;
           clearTimeout(timer.current);

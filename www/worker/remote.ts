@@ -43,3 +43,10 @@ export class Remote<Methods> {
     return worker;
   }
 }
+
+/** A fatal failure in words for the student. */
+export function crashed({ message }: Failure): Failure {
+  return {
+    message: `Mixwell’s engine stopped (${message}). It needs WebAssembly with SIMD, and enough memory. Your settings are kept.`,
+  };
+}

@@ -3,9 +3,11 @@ import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
 import icon from "../icon.svg";
 import { exportable } from "../plots/Plot.tsx";
-import { count } from "./format.ts";
+import { count } from "../ui/format.ts";
+import { PAGES, type PageName, wayBackTo } from "./pages.ts";
 
 interface Props {
+  page: PageName;
   /** Brings the address up to date and returns it. Left out when there is nothing to share. */
   link?: () => Promise<string>;
   /** Entries for the Export menu, before the plots. */
@@ -16,7 +18,7 @@ interface Props {
 /** Some chat and mail programs cut links that are longer. */
 const SAFE_LINK_LENGTH = 2000;
 
-export function Header({ link, exports, help }: Props) {
+export function Header({ page, link, exports, help }: Props) {
   const helpDialog = useRef<HTMLDialogElement>(null);
   const shared = useSignal<{ address: string; copied: boolean } | undefined>(undefined);
 
@@ -34,12 +36,18 @@ export function Header({ link, exports, help }: Props) {
     <header>
       <h1>
         <img src={icon} alt="" width="22" height="22" />
-        Mixwell
+        <span>Mixwell</span>
       </h1>
       <nav aria-label="Pages">
-        <a href="./" aria-current="page">
-          Sample
-        </a>
+        {(Object.keys(PAGES) as PageName[]).map((name) => (
+          <a
+            key={name}
+            href={name === page ? undefined : wayBackTo(name)}
+            aria-current={name === page ? "page" : undefined}
+          >
+            {name}
+          </a>
+        ))}
       </nav>
       <div class="actions">
         <button
@@ -63,7 +71,7 @@ export function Header({ link, exports, help }: Props) {
       <div id="shared" class="popover" popover="auto">
         <p role="status">
           {shared.value && <strong>{shared.value.copied ? "Link copied." : "Copy this link."}</strong>} It replays this
-          run, draw for draw.
+          run exactly.
         </p>
         <input
           type="text"

@@ -1,0 +1,107 @@
+import { useRef } from "preact/hooks";
+import type { Training } from "../api/index.ts";
+import { count } from "../ui/format.ts";
+import { NumberControl } from "../ui/NumberControl.tsx";
+import { Problem } from "../ui/Problem.tsx";
+import type { Session } from "./session.ts";
+
+const [PAINTED, TABLE] = ["painted", "table"];
+
+export function DataPanel({ session }: { session: Session }) {
+  const { dataset, points, strokes, data } = session.running.value?.training ?? {};
+  const datasets = session.options.value?.datasets ?? [];
+  const problem = session.problem.value;
+  const picker = useRef<HTMLInputElement>(null);
+  // Looking at another data set must not cost the student a painting or a table.
+  const own = useRef<Pick<Training, "strokes" | "data">>({}).current;
+  Object.assign(own, strokes && { strokes: strokes.map(({ width, points }) => ({ width, points })) }, data && { data });
+
+  const choose = (choice: string) => {
+    const sources: Record<string, Training> = {
+      [PAINTED]: { strokes: own.strokes ?? [] },
+      [TABLE]: { data: own.data },
+    };
+    const none = { dataset: undefined, points: undefined, strokes: undefined, data: undefined };
+    const source = sources[choice] ?? { dataset: choice, points };
+    session.change("data", `data ${choice}`, (training) => ({ ...training, ...none, ...source }), {
+      window: undefined,
+      comparing: undefined,
+    });
+  };
+  const keep = (kept: number) =>
+    session.change("data", `strokes ${kept}`, (training) => ({
+      ...training,
+      strokes: training.strokes?.slice(0, kept),
+    }));
+
+  return (
+    <section aria-label="Data settings">
+      <div class="heading">
+        <h2>Data</h2>
+        <select
+          aria-label="Data"
+          value={dataset ?? (strokes ? PAINTED : TABLE)}
+          onChange={({ currentTarget }) => choose(currentTarget.value)}
+        >
+          {datasets.map(({ name, title }) => (
+            <option key={name} value={name}>
+              {title}
+            </option>
+          ))}
+          <option value={PAINTED}>Paint your own</option>
+          {own.data && <option value={TABLE}>Your table</option>}
+        </select>
+      </div>
+      {dataset && (
+        <>
+          <p class="hint">{datasets.find(({ name }) => name === dataset)?.summary}</p>
+          <NumberControl
+            name="points"
+            value={points ?? 100_000}
+            range={[30, 100_000]}
+            logarithmic
+            whole
+            onChange={(value) => session.change("data", "points", (training) => ({ ...training, points: value }))}
+          />
+        </>
+      )}
+      {strokes && (
+        <>
+          <p class="hint">Drag on the plot. Each stroke is a density, and training follows as you paint.</p>
+          <NumberControl
+            name="brush width"
+            value={session.brushWidth.value}
+            range={[0.04, 0.6]}
+            logarithmic
+            onChange={(width) => (session.brushWidth.value = width)}
+          />
+          <p class="buttons">
+            <button type="button" disabled={strokes.length === 0} onClick={() => keep(strokes.length - 1)}>
+              Undo
+            </button>
+            <button type="button" disabled={strokes.length === 0} onClick={() => keep(0)}>
+              Clear
+            </button>
+          </p>
+        </>
+      )}
+      {data && <p class="hint">Two columns of {count(data.x.length)} rows, which travel in the link.</p>}
+      <p>
+        <button type="button" class="quiet" onClick={() => picker.current?.click()}>
+          Open saved weights…
+        </button>
+        <input
+          ref={picker}
+          type="file"
+          accept=".json"
+          hidden
+          onChange={({ currentTarget }) => {
+            if (currentTarget.files?.[0]) session.load(currentTarget.files[0]);
+            currentTarget.value = "";
+          }}
+        />
+      </p>
+      <Problem message={problem?.source === "data" ? problem.message : undefined} />
+    </section>
+  );
+}

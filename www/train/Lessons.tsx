@@ -1,0 +1,36 @@
+import { useComputed } from "@preact/signals";
+import { Message, Problem } from "../ui/Problem.tsx";
+import type { Session } from "./session.ts";
+
+/** By then, short chains have learnt to land on the data. */
+const SHORT_RUN_SETTLED = 1000;
+const POOR_KL = 0.25;
+
+export function Lessons({ session }: { session: Session }) {
+  const stopped = useComputed(() => session.progress.value?.stopped).value;
+  const problem = session.problem.value;
+  const now = session.scores.value?.now;
+  const isShortRun = session.running.value?.resolved.sampler === "fresh";
+  const missed =
+    now && isShortRun && !stopped && now.iteration > SHORT_RUN_SETTLED && (Number.isNaN(now.kl) || now.kl > POOR_KL);
+  return (
+    <section class="findings" aria-label="Findings">
+      <Problem message={problem?.source === "plot" ? problem.message : undefined} />
+      {stopped && (
+        <p class="finding">
+          <strong>Stopped.</strong> <Message text={stopped} />
+        </p>
+      )}
+      {missed && (
+        <p class="finding not-mixed">
+          <strong>Good samples are not a good density.</strong> Fresh, short chains teach f to steer noise onto the
+          data, but never run long enough to test where exp f has its mass. Compare the shading under Density with the
+          data{now.kl > 0 && `: the KL to the truth is ${now.kl.toPrecision(2)}`}.
+        </p>
+      )}
+      {now?.sure === false && !stopped && (
+        <p class="finding note">The grid cannot resolve this model, so its likelihood figures are only rough.</p>
+      )}
+    </section>
+  );
+}

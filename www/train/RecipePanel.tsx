@@ -1,0 +1,146 @@
+import type { ComponentChildren } from "preact";
+import type { Numbers, SettingValue, Training, TrainingSetting } from "../api/index.ts";
+import { NumberControl } from "../ui/NumberControl.tsx";
+import { Problem } from "../ui/Problem.tsx";
+import { readNumbers } from "../ui/read-number.ts";
+import { Formulas, Tex } from "../ui/Tex.tsx";
+import { Toggle } from "../ui/Toggle.tsx";
+import type { Session } from "./session.ts";
+import { WATCHABLE_SPEED } from "./view.ts";
+
+const GROUPS: [TrainingSetting["group"], string, string][] = [
+  ["model", "Model", String.raw`f(x) = \operatorname{net}(x) - \|x - \mu\|^2 / 2\sigma^2`],
+  ["samples", "The model’s samples", String.raw`x' = x + \tfrac{\varepsilon}{2}\nabla f(x) + \sqrt{\varepsilon}\;\xi`],
+  [
+    "learning",
+    "Learning",
+    String.raw`\nabla \ell = \mathrm{E}_{\text{data}}[\nabla f] - \mathrm{E}_{\text{model}}[\nabla f]`,
+  ],
+];
+
+/** The recipes and settings all come from the core's description of them. */
+export function RecipePanel({ session }: { session: Session }) {
+  const { recipes = [], settings = [] } = session.options.value ?? {};
+  const { training = {}, resolved = {} } = session.running.value ?? {};
+  const problem = session.problem.value;
+  const recipe = training.recipe ?? "best";
+  const altered = settings.some(({ name }) => training[name] !== undefined);
+  const set = (name: string, value: SettingValue) =>
+    session.change("settings", name, (before) => ({ ...before, [name]: value }));
+
+  const follow = (name: string) => {
+    const cleared: Training = Object.fromEntries(settings.map((setting) => [setting.name, undefined]));
+    // The slower recipes need thousands of iterations, and the textbook's lesson shows in the density.
+    const view = {
+      speed: name === "best" ? WATCHABLE_SPEED : 20 * WATCHABLE_SPEED,
+      density: name === "textbook" || undefined,
+    };
+    session.change("settings", `recipe ${name}`, (before) => ({ ...before, ...cleared, recipe: name }), view);
+  };
+  const controls = (group: string, rare: boolean) =>
+    settings
+      .filter((setting) => setting.group === group && setting.rare === rare)
+      .map((setting) => (
+        <SettingControl
+          key={setting.name}
+          setting={setting}
+          value={resolved[setting.name] ?? 0}
+          onChange={(value) => set(setting.name, value)}
+        />
+      ));
+
+  return (
+    <>
+      <section aria-label="Recipe settings">
+        <div class="heading">
+          <h2>Recipe</h2>
+          <select aria-label="Recipe" value={recipe} onChange={({ currentTarget }) => follow(currentTarget.value)}>
+            {recipes.map(({ name, title }) => (
+              <option key={name} value={name}>
+                {title}
+              </option>
+            ))}
+          </select>
+        </div>
+        <p class="hint">{recipes.find(({ name }) => name === recipe)?.summary}</p>
+        {altered && (
+          <p class="hint">
+            With your changes.{" "}
+            <button type="button" class="quiet" onClick={() => follow(recipe)}>
+              Undo them
+            </button>
+          </p>
+        )}
+        <Problem message={problem?.source === "settings" ? problem.message : undefined} />
+      </section>
+      {GROUPS.map(([group, title, formula]) => (
+        <section key={group} aria-label={title}>
+          <h2>{title}</h2>
+          <Formulas lines={[formula]} />
+          {controls(group, false)}
+          <details>
+            <summary>More settings</summary>
+            {controls(group, true)}
+            {group === "learning" && (
+              <NumberControl name="seed" value={training.seed ?? 1} whole onChange={(value) => set("seed", value)} />
+            )}
+          </details>
+        </section>
+      ))}
+    </>
+  );
+}
+
+interface Props {
+  setting: TrainingSetting;
+  value: SettingValue;
+  onChange(value: SettingValue): void;
+}
+
+function SettingControl({ setting: { label, symbol, summary, form }, value, onChange }: Props): ComponentChildren {
+  if (form.kind === "flag")
+    return (
+      <p>
+        <Toggle on={value === true} title={summary} onChange={onChange}>
+          {label}
+        </Toggle>
+      </p>
+    );
+  if (form.kind === "choice") {
+    return (
+      <select
+        class="wide"
+        aria-label={label}
+        title={summary}
+        value={String(value)}
+        onChange={({ currentTarget }) => onChange(currentTarget.value)}
+      >
+        {form.choices.map((choice) => (
+          <option key={choice.value} value={choice.value}>
+            {choice.label}
+          </option>
+        ))}
+      </select>
+    );
+  }
+  // A value chosen from the data has more digits than anyone needs to see.
+  const numbers = (typeof value === "number" ? [value] : Array.from(value as Numbers)).map((number) =>
+    Number.isInteger(number) ? number : Number(number.toPrecision(4)),
+  );
+  return (
+    <NumberControl
+      name={label}
+      caption={
+        <span title={summary}>
+          {label} <Tex source={symbol} />
+        </span>
+      }
+      value={[...new Set(numbers)]}
+      range={form.range}
+      logarithmic={form.range[0] > 0 && form.range[1] > 20 * form.range[0]}
+      whole={form.kind === "whole"}
+      read={form.kind === "point" ? readNumbers : undefined}
+      onChange={onChange}
+    />
+  );
+}

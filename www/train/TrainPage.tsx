@@ -1,0 +1,56 @@
+import { useComputed } from "@preact/signals";
+import type { Address } from "../page/address.ts";
+import { Header } from "../page/Header.tsx";
+import { Refusal } from "../page/Refusal.tsx";
+import { download } from "../ui/download.ts";
+import { Later } from "../ui/Later.tsx";
+import { DataPanel } from "./DataPanel.tsx";
+import { Help } from "./Help.tsx";
+import { Lessons } from "./Lessons.tsx";
+import { RecipePanel } from "./RecipePanel.tsx";
+import { Scores } from "./Scores.tsx";
+import { Stage } from "./Stage.tsx";
+import type { Session } from "./session.ts";
+import { Timeline } from "./Timeline.tsx";
+
+export function TrainPage({ session, address }: { session: Session; address: Address }) {
+  const isRunning = useComputed(() => session.running.value !== undefined).value;
+  const problem = session.problem.value;
+  const save = async () =>
+    download(new Blob([await session.weights()], { type: "application/json" }), "mixwell-weights.json");
+  return (
+    <>
+      <Header
+        page="Train"
+        link={isRunning ? () => address.update() : undefined}
+        exports={
+          <button type="button" popovertarget="exports" onClick={save}>
+            Weights <small>JSON</small>
+          </button>
+        }
+        help={<Help />}
+      />
+      {problem?.source === "link" && <Refusal message={problem.message} />}
+      {isRunning && (
+        <main class="workbench">
+          <section class="stage" aria-label="Plot">
+            <Stage session={session} />
+            <Timeline session={session} />
+            <Lessons session={session} />
+          </section>
+          <div class="settings">
+            <Later frames={1}>
+              <DataPanel session={session} />
+              <RecipePanel session={session} />
+            </Later>
+          </div>
+          <div class="readings">
+            <Later frames={2}>
+              <Scores session={session} />
+            </Later>
+          </div>
+        </main>
+      )}
+    </>
+  );
+}

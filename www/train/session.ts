@@ -1,0 +1,195 @@
+// One training on the page: its settings, its pace, and the worker's latest word on it.
+
+import { batch, computed, signal } from "@preact/signals";
+import type { Stroke, TrainedTarget, Training, TrainingOptions, TrainingProgress } from "../api/index.ts";
+import type { LinkContents } from "../api/link.ts";
+import type { Addressed, Work } from "../page/address.ts";
+import { crashed, Remote } from "../worker/remote.ts";
+import type { Failure } from "../worker/serve.ts";
+import type { Picture, Request, Scores, Started, Update } from "./protocol.ts";
+import { FIRST_VISIT, readView, type View } from "./view.ts";
+import type { TrainWorker } from "./worker.ts";
+
+/** Where a change came from, and so where its error is shown. */
+export type Source = "link" | "data" | "settings" | "plot";
+
+export class Session implements Addressed {
+  readonly options = signal<TrainingOptions | undefined>(undefined);
+  readonly running = signal<(Started & { key: string }) | undefined>(undefined);
+  readonly view = signal(readView(undefined));
+  readonly size = signal({ width: 800, height: 560 });
+  readonly problem = signal<{ source: Source; message: string } | undefined>(undefined);
+  readonly playing = signal(true);
+  /** A past iteration on show. Training waits meanwhile. */
+  readonly snapshot = signal<number | undefined>(undefined);
+  readonly brushWidth = signal(0.12);
+
+  readonly progress = signal<TrainingProgress | undefined>(undefined);
+  readonly snapshots = signal<number[]>([]);
+  readonly picture = signal<Picture | undefined>(undefined);
+  readonly scores = signal<Scores | undefined>(undefined);
+  readonly comparison = signal<Update["comparison"]>(undefined);
+
+  readonly #opening = signal(false);
+  readonly work = computed((): Work | undefined => {
+    const running = this.running.value;
+    if (!running || this.#opening.value) return undefined;
+    return { contents: { training: running.training, view: this.view.value }, key: running.key };
+  });
+
+  readonly isBlank = computed(() => this.running.value?.training.strokes?.length === 0);
+
+  readonly #worker = new Remote<TrainWorker>(
+    () => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }),
+  );
+  /** Changes reach the worker one at a time. Of those waiting with one key, only the last is made. */
+  #changes = Promise.resolve();
+  readonly #waitingKeys = new Map<string, symbol>();
+  #busy = false;
+  #alive = false;
+  #lastRequest = "";
+  #stepsAskedFor = 0;
+  #owed = 0;
+
+  constructor() {
+    // If this fails, so does the first start, which reports it.
+    this.#worker.call("trainingOptions").then(
+      (options) => (this.options.value = options),
+      () => {},
+    );
+    this.playing.subscribe((playing) => {
+      if (playing) this.snapshot.value = undefined;
+    });
+    let last = 0;
+    const tick = (now: number) => {
+      requestAnimationFrame(tick);
+      const { speed } = this.view.peek();
+      // Time spent paused, hidden or behind is not made up for.
+      this.#owed = Math.min(this.#owed + ((now - last) / 1000) * speed, Math.max(1, 0.1 * speed));
+      last = now;
+      void this.#advance();
+    };
+    requestAnimationFrame(tick);
+  }
+
+  open(contents: LinkContents = { training: FIRST_VISIT }): void {
+    const { training } = contents;
+    if (!training) throw new Error("This link holds an experiment, so it is for the Sample page.");
+    this.#opening.value = true;
+    this.#restart("link", "link", () => this.#worker.call("start", training), readView(contents.view));
+  }
+
+  refuse({ message }: Failure): void {
+    batch(() => {
+      this.running.value = undefined;
+      this.problem.value = { source: "link", message };
+    });
+  }
+
+  /** Starts afresh with these settings: a loaded model is left behind, and a painting is there from the start. */
+  change(source: Source, key: string, alter: (training: Training) => Training, view?: Partial<View>): void {
+    const start = () => {
+      const { resume: _, ...training } = this.running.peek()?.training ?? FIRST_VISIT;
+      const strokes = training.strokes?.map(({ width, points }) => ({ width, points }));
+      return this.#worker.call("start", alter({ ...training, strokes }));
+    };
+    this.#restart(source, key, start, view);
+  }
+
+  reset(): void {
+    const training = this.running.peek()?.training;
+    if (training?.resume) this.#restart("plot", "reset", () => this.#worker.call("start", training));
+    else this.change("plot", "reset", (same) => same);
+  }
+
+  load(file: File): void {
+    this.playing.value = false;
+    this.#restart("data", "load", async () => this.#worker.call("load", await file.text()), { window: undefined });
+  }
+
+  paint(stroke: Stroke): void {
+    this.#changes = this.#changes
+      .then(async () => {
+        this.running.value = { ...(await this.#worker.call("paint", stroke)), key: "paint" };
+        this.playing.value = true;
+      })
+      .catch((failure) => this.#fail("plot", failure));
+  }
+
+  step(): void {
+    this.playing.value = false;
+    this.snapshot.value = undefined;
+    this.#stepsAskedFor += 1;
+  }
+
+  show(view: Partial<View>): void {
+    this.view.value = { ...this.view.value, ...view };
+  }
+
+  weights(): Promise<string> {
+    return this.#worker.call("save");
+  }
+
+  target(): Promise<TrainedTarget> {
+    return this.#worker.call("target");
+  }
+
+  #restart(source: Source, key: string, start: () => Promise<Started>, view?: Partial<View>): void {
+    const ticket = Symbol();
+    this.#waitingKeys.set(key, ticket);
+    const make = async () => {
+      if (this.#waitingKeys.get(key) !== ticket) return;
+      this.#alive = false;
+      const started = await start().finally(() => (this.#alive = true));
+      batch(() => {
+        this.running.value = { ...started, key };
+        this.problem.value = this.snapshot.value = this.comparison.value = undefined;
+        this.show(view ?? {});
+        if (source === "link") [this.#opening.value, this.playing.value] = [false, true];
+      });
+      this.#lastRequest = "";
+    };
+    this.#changes = this.#changes.then(make).catch((failure) => this.#fail(source, failure));
+  }
+
+  #fail(source: Source, failure: Failure): void {
+    const { message } = failure.fatal ? crashed(failure) : failure;
+    if (failure.fatal) this.#alive = false;
+    if (source === "link") this.refuse({ message });
+    else this.problem.value = { source, message };
+  }
+
+  #nextRequest(): Request | undefined {
+    const training = this.playing.peek() && !this.isBlank.peek() && !this.progress.peek()?.stopped;
+    // The first picture is of the model before any training.
+    const iterations = this.#lastRequest
+      ? this.#stepsAskedFor + (training ? Math.max(0, Math.round(this.#owed)) : 0)
+      : 0;
+    const rest = { size: this.size.peek(), view: this.view.peek(), snapshot: this.snapshot.peek(), resting: !training };
+    const key = JSON.stringify(rest);
+    if (iterations === 0 && key === this.#lastRequest) return undefined;
+    if (iterations > 0) [this.#owed, this.#stepsAskedFor] = [this.#owed - iterations, 0];
+    this.#lastRequest = key;
+    return { ...rest, iterations };
+  }
+
+  async #advance(): Promise<void> {
+    const request = this.#busy || !this.#alive || !this.running.peek() ? undefined : this.#nextRequest();
+    if (!request) return;
+    this.#busy = true;
+    const update = await this.#worker.call("advance", request).catch((failure) => this.#fail("plot", failure));
+    this.#busy = false;
+    if (!update) return;
+    batch(() => {
+      this.progress.value = update.progress;
+      this.snapshots.value = update.snapshots;
+      this.picture.value = update.picture ?? this.picture.peek();
+      this.scores.value = update.scores ?? this.scores.peek();
+      this.comparison.value = update.comparison ?? this.comparison.peek();
+    });
+    if (update.behind) {
+      this.#owed = 0.1 * this.view.peek().speed;
+      void this.#advance();
+    }
+  }
+}
