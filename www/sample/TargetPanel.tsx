@@ -27,9 +27,7 @@ export function TargetPanel({ session }: { session: Session }) {
         <select
           aria-label="Preset"
           value={presets.find(([, preset]) => preset === text)?.[0] ?? ""}
-          onChange={({ currentTarget: { value } }) =>
-            session.type(PRESETS[value as keyof typeof PRESETS], `preset ${value}`)
-          }
+          onChange={({ currentTarget: { value } }) => session.choosePreset(PRESETS[value as keyof typeof PRESETS])}
         >
           <option value="" hidden>
             {typeof target === "string" ? "Your own" : "Trained model"}

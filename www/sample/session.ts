@@ -52,7 +52,8 @@ export class Session implements Addressed {
     Object.assign(
       {},
       this.running.value?.experiment ?? FIRST_VISIT.experiment,
-      ...this.#queue.value.map(({ patch }) => patch),
+      // A link can hold anything, so nothing of it is shown until the core has accepted it.
+      ...this.#queue.value.map(({ source, patch }) => source !== "link" && patch),
     ),
   );
 
@@ -102,9 +103,18 @@ export class Session implements Addressed {
     });
   }
 
-  type(text: string, key = "text"): void {
-    this.text.value = text;
-    this.#enqueue({ source: "text", key, patch: { target: text }, view: { window: undefined, watched: undefined } });
+  type(text: string): void {
+    this.#retarget("text", { target: text });
+  }
+
+  /** Data stay behind: a column called y would change what the preset means. */
+  choosePreset(text: string): void {
+    this.#retarget(`preset ${text}`, { target: text, data: undefined });
+  }
+
+  #retarget(key: string, patch: Partial<Experiment> & { target: string }): void {
+    this.text.value = patch.target;
+    this.#enqueue({ source: "text", key, patch, view: { window: undefined, watched: undefined } });
   }
 
   change(source: Source, key: string, patch: Partial<Experiment>, view?: Partial<View>): void {
