@@ -39,7 +39,9 @@ impl Health {
         let network = || f.iter().zip(&normal_term).map(|(f, normal_term)| f + normal_term);
         let varies_by = |relief: f64| network().any(|value| (value - f[0] - normal_term[0]).abs() > relief);
         self.was_shaped |= varies_by(RELIEFS[1]);
-        self.flat_for = if self.was_shaped && !varies_by(RELIEFS[0]) { self.flat_for + 1 } else { 0 };
+        // Strong decay flattens a network on purpose, where the normal term fits the data by itself.
+        let can_die = self.was_shaped && settings.decay < settings.rate;
+        self.flat_for = if can_die && !varies_by(RELIEFS[0]) { self.flat_for + 1 } else { 0 };
 
         let gap = (mean(&f[settings.batch..]) - mean(&f[..settings.batch])).abs();
         // A narrow normal term opens a gap before any training.
@@ -70,12 +72,6 @@ impl Failure {
         let (rate, step, limit) =
             (number(settings.rate), number(settings.step), 4.0 * square(settings.normal.sigma));
         let advice = match settings.method {
-            _ if self == Failure::Flat && settings.decay > settings.rate => {
-                format!(
-                    "Lower the learning rate from {rate} or the weight decay from {}.",
-                    number(settings.decay)
-                )
-            }
             _ if self == Failure::Flat => format!("Lower the learning rate from {rate}."),
             Method::Jumps | Method::Grid => format!("Lower the learning rate from {rate}."),
             _ if settings.step >= limit => format!(

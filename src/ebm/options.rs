@@ -156,7 +156,7 @@ pub(super) const SETTINGS: &[TrainingSetting] = &[
         group: "model",
         form: TrainingForm::Number { range: [0.1, 10.0], limits: [0.001, 100.0] },
         rare: true,
-        presets: numbers(2.5, 2.5, 0.7),
+        presets: [Automatic, Automatic, Number(0.7)],
     },
     TrainingSetting {
         name: "mu",

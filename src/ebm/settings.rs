@@ -97,11 +97,11 @@ impl Settings {
         if values.get("sigma").is_missing() {
             values.set("sigma", Input::Number(smoothing::sigma(data, pair(&values, "mu")?)));
         }
-        if values.get("jitter").is_missing() || values.get("decay").is_missing() {
-            let Smoothing { jitter, decay } = Smoothing::of(data);
-            for (name, value) in
-                [("jitter", Input::Numbers(jitter.to_vec())), ("decay", Input::Number(decay))]
-            {
+        let smoothed = ["jitter", "decay", "frequency"];
+        if smoothed.iter().any(|name| values.get(name).is_missing()) {
+            let Smoothing { jitter, decay, frequency } = Smoothing::of(data);
+            let chosen = [Input::Numbers(jitter.to_vec()), Input::Number(decay), Input::Number(frequency)];
+            for (name, value) in smoothed.into_iter().zip(chosen) {
                 if values.get(name).is_missing() {
                     values.set(name, value);
                 }

@@ -10,7 +10,12 @@ use libm::{exp, log};
 const PLENTY: [f64; 2] = [3_000.0, 10_000.0];
 /// The jitter at full strength, as a share of the leave-one-out bandwidth.
 const BANDWIDTH_SHARE: f64 = 0.75;
-const DECAY: f64 = 0.2;
+/// The decay at full strength, as a multiple of the bandwidth. It falls as 1/√n beyond [`FEW`] points.
+const DECAY: f64 = 5.0;
+const FEW: f64 = 300.0;
+/// The sine features' frequency times the bandwidth: finer detail than that would be noise.
+const DETAIL: f64 = 0.2;
+const FREQUENCIES: [f64; 2] = [0.3, 2.5];
 /// The furthest point lies at most this many σ from μ, so the network need not undo a huge normal term.
 const FURTHEST_SIGMAS: f64 = 3.5;
 const PAINTED_SIGMA: f64 = 1.5;
@@ -23,27 +28,29 @@ pub fn sigma(data: &Data, mu: [f64; 2]) -> f64 {
     offsets.fold(FURTHEST_SIGMAS, f64::max) / FURTHEST_SIGMAS
 }
 
-#[derive(Default)]
 pub struct Smoothing {
     /// The sd of the noise that is added to each coordinate of a batch.
     pub jitter: [f64; 2],
     pub decay: f64,
+    pub frequency: f64,
 }
 
 impl Smoothing {
     pub fn of(data: &Data) -> Smoothing {
         if data.is_painted() {
-            return Smoothing::default();
+            return Smoothing { jitter: [0.0; 2], decay: 0.0, frequency: FREQUENCIES[1] };
         }
         let points = &data.training;
         // Points that differ almost surely differ along a line of irrational slope.
         let count =
             distinct(points.chunks(2).map(|point| point[0] + std::f64::consts::E * point[1]).collect()).len();
         let strengths = PLENTY.map(|plenty| 1.0 / (1.0 + square(count as f64 / plenty)));
-        let jitter = strengths[0] * BANDWIDTH_SHARE * bandwidth(points);
+        let bandwidth = bandwidth(points);
+        let jitter = strengths[0] * BANDWIDTH_SHARE * bandwidth;
         Smoothing {
             jitter: [0, 1].map(|axis| jitter.max(0.5 * spacing(column(points, axis)))),
-            decay: strengths[1] * DECAY,
+            decay: strengths[1] * DECAY * bandwidth * (FEW / count as f64).min(1.0).sqrt(),
+            frequency: (DETAIL / bandwidth).clamp(FREQUENCIES[0], FREQUENCIES[1]),
         }
     }
 }

@@ -110,11 +110,21 @@ fn kernel_estimate(centres: &[f64], sd: f64, point: &[f64], skipped: Option<usiz
     logs.fold(f64::NEG_INFINITY, log_add_exp) - log(count as f64 * TAU * sd * sd)
 }
 
-fn small_data_beat_a_kernel_estimate(name: &str) {
+fn small_set_beats_a_kernel_estimate(name: &str) {
     let truth = dataset(name);
+    small_data_beat_a_kernel_estimate(name, &|count, random| truth.draw(count, random), &|points| {
+        truth.log_density(points)
+    });
+}
+
+fn small_data_beat_a_kernel_estimate(
+    name: &str,
+    draw: &dyn Fn(usize, &mut Random) -> Vec<f64>,
+    truth: &dyn Fn(&[f64]) -> Vec<f64>,
+) {
     let kls = [1, 2, 3].map(|seed| {
         let mut random = fresh(seed);
-        let (points, tests) = (truth.draw(300, &mut random), truth.draw(5000, &mut random));
+        let (points, tests) = (draw(300, &mut random), draw(5000, &mut random));
         let score = |sd: f64| -> f64 {
             points
                 .chunks(2)
@@ -130,7 +140,7 @@ fn small_data_beat_a_kernel_estimate(name: &str) {
         let early = mean(&trainer.log_density(&tests));
         trainer.step(4500);
         assert_eq!(trainer.progress().stopped, None);
-        [kernels, early, mean(&trainer.log_density(&tests))].map(|fit| mean(&truth.log_density(&tests)) - fit)
+        [kernels, early, mean(&trainer.log_density(&tests))].map(|fit| mean(&truth(&tests)) - fit)
     });
     let [kernels, early, late] = [0, 1, 2].map(|at| mean(&kls.map(|kls| kls[at])));
     println!("{name}, 300 points: KL {kernels:.3} by kernels, {early:.3} at 500, {late:.3} at 5,000");
@@ -139,17 +149,26 @@ fn small_data_beat_a_kernel_estimate(name: &str) {
 
 #[test]
 fn small_moons_beat_a_kernel_estimate() {
-    small_data_beat_a_kernel_estimate("moons");
+    small_set_beats_a_kernel_estimate("moons");
 }
 
 #[test]
 fn a_small_ring_beats_a_kernel_estimate() {
-    small_data_beat_a_kernel_estimate("unequal-ring");
+    small_set_beats_a_kernel_estimate("unequal-ring");
 }
 
 #[test]
 fn small_spirals_beat_a_kernel_estimate() {
-    small_data_beat_a_kernel_estimate("spirals");
+    small_set_beats_a_kernel_estimate("spirals");
+}
+
+#[test]
+fn a_small_normal_sample_beats_a_kernel_estimate() {
+    small_data_beat_a_kernel_estimate(
+        "normal",
+        &|count, random| (0..2 * count).map(|_| random.normal()).collect(),
+        &|points| points.chunks(2).map(|p| -(square(p[0]) + square(p[1])) / 2.0 - log(TAU)).collect(),
+    );
 }
 
 /// Trains on a large and on a modest set, and calls `check` with the KL after 1,000 and 5,000 iterations.

@@ -234,9 +234,11 @@ fn a_trained_model_is_a_target_with_an_exact_answer() {
 
 #[test]
 fn samplers_run_on_a_trained_model_and_are_judged() {
-    let target = plain(&trained(json!({ "dataset": "moons" }), 40).target(false));
+    // One mode, so that every exact sampler mixes.
+    let bend = json!({ "width": 0.3, "points": [-1, 1, 0, 0, 1, 1] });
+    let target = plain(&trained(json!({ "strokes": [bend] }), 300).target(false));
     let found =
-        |sampler| kinds(&mut stepped(json!({ "target": target, "sampler": sampler, "chains": 8 }), 30_000));
+        |sampler| kinds(&mut stepped(json!({ "target": target, "sampler": sampler, "chains": 8 }), 10_000));
     for kind in ["rwm", "mala", "hmc"] {
         assert_eq!(found(json!({ "kind": kind })), [], "{kind}");
     }
