@@ -13,6 +13,8 @@ pub const HUGE: f64 = 1e6;
 const RELIEFS: [f64; 2] = [1e-3, 0.1];
 /// A network that was shaped and has been flat for this many iterations has died.
 const PATIENCE: u32 = 50;
+/// Iterations in which a gap is put down to a new stroke, which may lie where f is very low.
+const GRACE: u32 = 200;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Failure {
@@ -30,9 +32,14 @@ pub fn are_moderate(mut values: impl Iterator<Item = f64>) -> bool {
 pub struct Health {
     was_shaped: bool,
     flat_for: u32,
+    grace: u32,
 }
 
 impl Health {
+    pub fn allow_for_new_data(&mut self) {
+        self.grace = GRACE;
+    }
+
     /// Whether the model is good, given `f` at `points`: a batch of data, and then the model's samples.
     pub fn judge(&mut self, settings: &Settings, points: &[f64], f: &[f64]) -> Result<bool, Failure> {
         let normal_term: Vec<f64> = points.chunks(2).map(|point| settings.normal.energy(point)).collect();
@@ -46,9 +53,10 @@ impl Health {
         let gap = (mean(&f[settings.batch..]) - mean(&f[..settings.batch])).abs();
         // A narrow normal term opens a gap before any training.
         let head_start = mean(&normal_term[..settings.batch]);
+        self.grace = self.grace.saturating_sub(1);
         if self.flat_for == PATIENCE {
             Err(Failure::Flat)
-        } else if gap < GAPS[1] + 2.0 * head_start {
+        } else if gap < GAPS[1] + 2.0 * head_start || (self.grace > 0 && gap.is_finite()) {
             Ok(gap < GAPS[0] + head_start && self.flat_for == 0)
         } else {
             Err(Failure::Gap(gap))

@@ -2,7 +2,8 @@
 //! being learnt as spikes.
 
 use super::data::{Data, column};
-use super::jumps::Kernels;
+use super::jumps::kernel_sums;
+use super::model::Normal;
 use crate::math::{quantile, sorted, square};
 use libm::{exp, log};
 
@@ -75,10 +76,11 @@ fn bandwidth(points: &[f64]) -> f64 {
         probes.chunks(2).map(|probe| part.chunks(2).filter(|&point| point == probe).count() as f64).collect();
     let (mut best, mut best_score) = (1.0, f64::MIN);
     for sd in (0..36).map(|at| exp(-0.14 * f64::from(at))) {
-        let sums = Kernels::new(part, sd).sums(probes);
+        let kernels: Vec<Normal> = part.as_chunks().0.iter().map(|&mu| Normal { mu, sigma: sd }).collect();
+        let sums = kernel_sums(&kernels, probes);
         // A point's own copies are left out with it. The floor keeps one outlier from deciding.
         let density =
-            |(sum, copies): (&f64, &f64)| (sum - copies).max(0.0) / (part.len() as f64 * square(sd)) + 1e-4;
+            |(sum, copies): (&f64, &f64)| (sum - copies / square(sd)).max(0.0) / part.len() as f64 + 1e-4;
         let score: f64 = sums.iter().zip(&copies).map(|pair| log(density(pair))).sum();
         if score > best_score {
             (best, best_score) = (sd, score);

@@ -199,6 +199,7 @@ impl Trainer {
     fn take_in_strokes(&mut self) {
         if self.data.reach(self.clock(), self.seed) {
             self.age = self.age.min(AGE_AFTER_STROKE);
+            self.health.allow_for_new_data();
         }
     }
 

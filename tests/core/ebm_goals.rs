@@ -252,3 +252,25 @@ fn training_follows_the_brush() {
         assert!((found - log(height)).abs() < 0.2, "{found}, where {} is right", log(height));
     }
 }
+
+#[test]
+fn the_finest_dot_is_learnt_and_so_is_a_stroke_far_from_it() {
+    let mut trainer = trained(json!({ "strokes": [{ "width": 0.01, "points": [-1, 0] }] }), 1000);
+    let entropy = 1.0 + log(TAU * 0.01 * 0.01);
+    assert!((trainer.likelihood(false).held_out - entropy).abs() < 0.05);
+    trainer.paint(&input(json!({ "width": 0.1, "points": [2, 2, 2, -2] }))).unwrap();
+    trainer.step(1000);
+    assert_eq!(trainer.progress().stopped, None);
+    let on_the_stroke = share(&trainer.sample(2000, None), |x, y| (x - 2.0).abs() < 0.4 && y.abs() < 2.4);
+    assert!(on_the_stroke > 0.98, "{on_the_stroke}");
+}
+
+#[test]
+fn one_wild_point_does_not_stop_training() {
+    let mut random = fresh(1);
+    let points: Vec<f64> = (0..10_000).map(|at| if at < 2 { 1e4 } else { random.normal() }).collect();
+    let mut trainer = trained(json!({ "data": columns(&points) }), 1000);
+    assert_eq!(trainer.progress().stopped, None);
+    let found = trainer.likelihood(false);
+    assert!((found.training - 1.0 - log(TAU)).abs() < 0.15, "{found:?}");
+}
