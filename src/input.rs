@@ -15,7 +15,9 @@ pub enum Input {
     Fields(BTreeMap<String, Input>),
 }
 
+// The readers stay out of line: they have many callers, and each copy adds to the download.
 impl Input {
+    #[inline(never)]
     pub fn fields(entries: Vec<(&str, Input)>) -> Input {
         let mut fields = Input::Fields(BTreeMap::new());
         entries.into_iter().for_each(|(name, value)| fields.set(name, value));
@@ -23,6 +25,7 @@ impl Input {
     }
 
     /// Sets a field, if this is an object.
+    #[inline(never)]
     pub fn set(&mut self, name: &str, value: Input) {
         if let Input::Fields(fields) = self {
             fields.insert(name.into(), value);
@@ -46,6 +49,7 @@ impl Input {
         matches!(self, Input::Missing)
     }
 
+    #[inline(never)]
     pub fn text(&self, field: &str) -> Result<&str> {
         match self {
             Input::Text(text) => Ok(text),
@@ -60,6 +64,7 @@ impl Input {
         }
     }
 
+    #[inline(never)]
     pub fn whole(&self, field: &str, least: usize, most: usize) -> Result<usize> {
         match *self {
             Input::Number(value) if value.fract() == 0.0 && (least as f64..=most as f64).contains(&value) => {
@@ -69,10 +74,12 @@ impl Input {
         }
     }
 
+    #[inline(never)]
     pub fn whole_or(&self, default: usize, field: &str, least: usize, most: usize) -> Result<usize> {
         if self.is_missing() { Ok(default) } else { self.whole(field, least, most) }
     }
 
+    #[inline(never)]
     pub fn between(&self, field: &str, [least, most]: [f64; 2]) -> Result<f64> {
         match *self {
             Input::Number(value) if (least..=most).contains(&value) => Ok(value),
@@ -82,6 +89,7 @@ impl Input {
     }
 
     /// The index of this text among `choices`.
+    #[inline(never)]
     pub fn choice(&self, field: &str, choices: &[&str]) -> Result<usize> {
         let text = self.text(field)?;
         choices.iter().position(|&choice| choice == text).ok_or_else(|| {
@@ -102,6 +110,7 @@ impl Input {
         }
     }
 
+    #[inline(never)]
     pub fn finite_numbers(&self, field: &str) -> Result<&[f64]> {
         let values = self.numbers(field)?;
         match values.iter().position(|value| !value.is_finite()) {
@@ -113,6 +122,7 @@ impl Input {
     }
 
     /// Points in the plane, as x₁, y₁, x₂, y₂, …
+    #[inline(never)]
     pub fn points(&self, field: &str) -> Result<&[f64]> {
         match self.finite_numbers(field)? {
             values if values.len().is_multiple_of(2) => Ok(values),
@@ -122,6 +132,7 @@ impl Input {
         }
     }
 
+    #[inline(never)]
     pub fn numbers(&self, field: &str) -> Result<&[f64]> {
         match self {
             Input::Numbers(values) => Ok(values),
@@ -156,6 +167,7 @@ impl Input {
         }
     }
 
+    #[inline(never)]
     pub fn get(&self, name: &str) -> &Input {
         match self {
             Input::Fields(fields) => fields.get(name).unwrap_or(&Input::Missing),
@@ -164,6 +176,7 @@ impl Input {
     }
 
     /// Refuses any field but the `known` ones: a misspelt setting must not be ignored.
+    #[inline(never)]
     pub fn allow_only(&self, field: &str, known: &[&str]) -> Result<()> {
         match self.entries(field)?.into_iter().find(|(name, _)| !known.contains(name)) {
             None => Ok(()),

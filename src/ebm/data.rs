@@ -152,6 +152,7 @@ impl Data {
     }
 }
 
+#[inline(never)]
 pub fn column(points: &[f64], axis: usize) -> Vec<f64> {
     points.iter().skip(axis).step_by(2).copied().collect()
 }

@@ -18,10 +18,12 @@ pub struct Scaling {
 impl Scaling {
     pub const NONE: Scaling = Scaling { centre: [0.0; 2], scale: [1.0; 2] };
 
+    #[inline(never)]
     pub fn standardised(&self, points: &[f64]) -> Vec<f64> {
         points.iter().enumerate().map(|(at, x)| (x - self.centre[at % 2]) / self.scale[at % 2]).collect()
     }
 
+    #[inline(never)]
     pub fn restored(&self, points: &[f64]) -> Vec<f64> {
         points.iter().enumerate().map(|(at, &x)| self.along(at % 2, x)).collect()
     }

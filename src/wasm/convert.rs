@@ -52,13 +52,13 @@ fn read_within(value: &JsValue, depth: usize) -> Result<Input> {
             None => Input::List(items.iter().map(inner).collect::<Result<_>>()?),
         }
     } else if value.is_object() && !value.is_instance_of::<js_sys::Map>() {
-        let field = |entry: JsValue| {
+        // Collecting into a map would bring in a sort, and with it several kilobytes of download.
+        let mut fields = Input::fields(Vec::new());
+        for entry in Object::entries(value.unchecked_ref::<Object>()).iter() {
             let entry: Array = entry.unchecked_into();
-            Ok((entry.get(0).as_string().unwrap_or_default(), inner(entry.get(1))?))
-        };
-        Input::Fields(
-            Object::entries(value.unchecked_ref::<Object>()).iter().map(field).collect::<Result<_>>()?,
-        )
+            fields.set(&entry.get(0).as_string().unwrap_or_default(), inner(entry.get(1))?);
+        }
+        fields
     } else {
         return Err(Error::new("The input may hold only numbers, text, arrays and plain objects."));
     })

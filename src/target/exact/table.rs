@@ -11,6 +11,8 @@ use libm::{exp, log};
 
 /// Panels along each axis, tried in turn until two answers agree.
 const PANELS: [usize; 3] = [64, 128, 256];
+/// The gap between two answers is the coarser one's error. Halving the panels divides that by at least four.
+const ALLOWED: f64 = 3.0 * CERTAINTY;
 const BOOLE: [f64; 5] = [7.0 / 90.0, 32.0 / 90.0, 12.0 / 90.0, 32.0 / 90.0, 7.0 / 90.0];
 
 /// `edges` cuts each axis into a given number of panels, which cover the mass.
@@ -31,10 +33,8 @@ pub fn integrate(density: &mut dyn Evaluator, edges: &dyn Fn(usize) -> [Vec<f64>
     Answer { doubt: Some(doubt.into()), ..answer }
 }
 
-/// The gap between two answers is the coarser one's error. Halving the panels divides that by at least four.
-const ALLOWED: f64 = 3.0 * CERTAINTY;
-
 /// Each node's place and weight under Boole's rule.
+#[inline(never)]
 fn nodes(edges: &[f64]) -> Vec<(f64, f64)> {
     let mut nodes = vec![(edges[0], 0.0)];
     for (panel, ends) in edges.windows(2).enumerate() {
