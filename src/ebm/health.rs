@@ -13,6 +13,8 @@ pub const HUGE: f64 = 1e6;
 const RELIEFS: [f64; 2] = [1e-3, 0.1];
 /// A network that was shaped and has been flat for this many iterations has died.
 const PATIENCE: u32 = 50;
+/// Iterations in which a gap is put down to a new stroke, which may lie where f is very low.
+const GRACE: u32 = 200;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Failure {
@@ -30,23 +32,31 @@ pub fn are_moderate(mut values: impl Iterator<Item = f64>) -> bool {
 pub struct Health {
     was_shaped: bool,
     flat_for: u32,
+    grace: u32,
 }
 
 impl Health {
+    pub fn allow_for_new_data(&mut self) {
+        self.grace = GRACE;
+    }
+
     /// Whether the model is good, given `f` at `points`: a batch of data, and then the model's samples.
     pub fn judge(&mut self, settings: &Settings, points: &[f64], f: &[f64]) -> Result<bool, Failure> {
         let normal_term: Vec<f64> = points.chunks(2).map(|point| settings.normal.energy(point)).collect();
         let network = || f.iter().zip(&normal_term).map(|(f, normal_term)| f + normal_term);
         let varies_by = |relief: f64| network().any(|value| (value - f[0] - normal_term[0]).abs() > relief);
         self.was_shaped |= varies_by(RELIEFS[1]);
-        self.flat_for = if self.was_shaped && !varies_by(RELIEFS[0]) { self.flat_for + 1 } else { 0 };
+        // Strong decay flattens a network on purpose, where the normal term fits the data by itself.
+        let can_die = self.was_shaped && settings.decay < settings.rate;
+        self.flat_for = if can_die && !varies_by(RELIEFS[0]) { self.flat_for + 1 } else { 0 };
 
         let gap = (mean(&f[settings.batch..]) - mean(&f[..settings.batch])).abs();
         // A narrow normal term opens a gap before any training.
         let head_start = mean(&normal_term[..settings.batch]);
+        self.grace = self.grace.saturating_sub(1);
         if self.flat_for == PATIENCE {
             Err(Failure::Flat)
-        } else if gap < GAPS[1] + 2.0 * head_start {
+        } else if gap < GAPS[1] + 2.0 * head_start || (self.grace > 0 && gap.is_finite()) {
             Ok(gap < GAPS[0] + head_start && self.flat_for == 0)
         } else {
             Err(Failure::Gap(gap))
@@ -70,12 +80,6 @@ impl Failure {
         let (rate, step, limit) =
             (number(settings.rate), number(settings.step), 4.0 * square(settings.normal.sigma));
         let advice = match settings.method {
-            _ if self == Failure::Flat && settings.decay > settings.rate => {
-                format!(
-                    "Lower the learning rate from {rate} or the weight decay from {}.",
-                    number(settings.decay)
-                )
-            }
             _ if self == Failure::Flat => format!("Lower the learning rate from {rate}."),
             Method::Jumps | Method::Grid => format!("Lower the learning rate from {rate}."),
             _ if settings.step >= limit => format!(
