@@ -77,6 +77,13 @@ fn rewrite<'g>(value: Term<'g>, known: &HashMap<Id, Scaled<'g>>) -> Option<Scale
     let scaled = |id| known.get(&id).copied().unwrap_or_else(|| Scaled::plain(term(id)));
     let (op, ids) = match value.node() {
         Node::Apply(op, ids) => (op, ids),
+        Node::Constant(_) => {
+            let extreme = value
+                .as_number()
+                .filter(|number| number.is_normal() && !(1e-100..1e100).contains(&number.abs()));
+            return extreme
+                .map(|_| Scaled { exponent: value.map(Op::Abs).log(), factor: value.map(Op::Sign) });
+        }
         Node::Reduce(Reduction::Sum, source) => {
             let terms = known.get(&source)?;
             let exponent = finite_or_zero(terms.size().reduce(Reduction::Max));

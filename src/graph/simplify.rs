@@ -15,6 +15,16 @@ pub fn simpler<'g>(op: Op, operands: &[Term<'g>], length: usize) -> Option<Term<
                 columns.get(operand).map_or(0.0, |values| values[at % values.len()])
             }))
         };
+        // Gamma(200) overflows, but left as an operation it still has a logarithm.
+        let scales =
+            matches!(op, Op::Multiply | Op::Divide | Op::Exp | Op::Call(Routine::Power | Routine::Gamma));
+        if scales
+            && length == 1
+            && columns.iter().all(|values| values[0].is_normal())
+            && matches!(element(0).abs(), 0.0 | f64::INFINITY)
+        {
+            return None;
+        }
         return Some(a.graph.constant(&(0..length).map(element).collect::<Vec<_>>()));
     }
     Some(match (op, a.as_number(), last.as_number()) {

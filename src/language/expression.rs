@@ -93,12 +93,23 @@ fn side_by_side(tokens: &Tokens) -> Result<()> {
     let (last, next) = (tokens.last(), tokens.peek());
     let (a, b) = (&last.text, if next.text == "(" { "(…)" } else { &next.text });
     let span = last.span.to(next.span);
-    if !matches!(last.kind, Kind::Number(_)) || matches!(next.kind, Kind::Number(_)) {
-        return Err(Error::at(span, format!("An operator is missing here. For a product, write `{a}*{b}`.")));
+    if !matches!(last.kind, Kind::Number(_)) || matches!(next.kind, Kind::Number(_)) || next.text == "if" {
+        let advice = match (&last.kind, &*next.text) {
+            (_, "if" | "for" | "when") => "For a condition, write `ifelse(x > 0, a, b)`.".into(),
+            (Kind::Symbol(_), _) => "For a product, put `*` after the bracket.".into(),
+            _ => format!("For a product, write `{a}*{b}`."),
+        };
+        return Err(Error::at(span, format!("An operator is missing here. {advice}")));
     }
     let before =
         tokens.taken().iter().rev().skip(1).find(|token| !matches!(token.kind, Kind::Symbol("-" | "+")));
     match before.map(|token| &token.kind) {
+        Some(Kind::Symbol("^")) if next.text == "(" => Err(Error::at(
+            span,
+            format!(
+                "`^{a}(…)` is ambiguous. Write `^{a}*(…)` or `^({a}*(…))` for a product, or `sin(x)^{a}` for a power of a function."
+            ),
+        )),
         Some(Kind::Symbol(symbol @ ("/" | "^"))) => Err(Error::at(
             span,
             format!(

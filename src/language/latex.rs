@@ -22,7 +22,7 @@ pub fn typeset(statements: &[Statement], unknowns: &[&str]) -> Vec<String> {
             Statement::Slider { .. } => return None,
             Statement::Define { name, value } => {
                 let relation = if name.text == "density" { r"\propto" } else { "=" };
-                format!("{} {relation} {}", defined(name), latex(value))
+                format!("{} {relation} {}", defined(name), at_least(value, Operator::Range.precedence()))
             }
             Statement::Add { name, value } => format!(r"{} \mathrel{{+}}= {}", defined(name), latex(value)),
             Statement::Function { name: function, parameters, body } => {

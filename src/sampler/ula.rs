@@ -7,10 +7,7 @@ pub const ULA: Sampler = Sampler {
     kind: "ula",
     title: "Unadjusted Langevin (ULA)",
     summary: "Drifts uphill, adds noise and always moves. With no test to correct it, it is only approximate.",
-    update: &[
-        r"x' = x + \gamma\,\nabla \log p(x) + \sqrt{2\gamma/\beta}\;\xi",
-        r"\xi \sim \mathrm{N}(0, I)",
-    ],
+    update: &[r"x' = x + \gamma\,\nabla \log p(x) + \sqrt{2\gamma/\beta}\;\xi", r"\xi \sim \mathrm{N}(0, I)"],
     settings: &[
         Setting {
             name: "step",

@@ -1,5 +1,6 @@
 //! Targets: a typed log-density with its unknowns, bounds and sliders, and its exact answer.
 
+mod borders;
 mod bounds;
 mod builtins;
 mod density;
@@ -141,6 +142,18 @@ impl Target {
             logp = logp + block.bounds.admits(value).choose(0.0, f64::NEG_INFINITY).sum();
         }
         self.program(logp, with_gradient)
+    }
+
+    /// Functions whose zeros may border the support, if there are any. See [`borders::of`].
+    fn borders(&self, domains: bool) -> Option<Program> {
+        let functions = borders::of(self.graph.term(self.user.logp), domains);
+        (!functions.is_empty()).then(|| Program::new(self.dimension(), &functions, &[]))
+    }
+
+    /// Whether the density depends on this coordinate's unknown at all.
+    fn involves(&self, coordinate: usize) -> bool {
+        let input = self.user.blocks[coordinate.min(self.user.blocks.len() - 1)].input;
+        self.graph.needed_for(&[self.user.logp]).contains(&input)
     }
 
     /// Places along one coordinate where the formula suggests that something happens.

@@ -1,7 +1,7 @@
 //! Turns expressions into graph terms, given the values and functions defined so far.
 
 use super::{Given, builtins, distributions};
-use crate::graph::{Graph, Size, Term};
+use crate::graph::{Graph, Node, Op, Size, Term};
 use crate::language::syntax::{Expr, Head, Name, Operator};
 use crate::{Error, Result, limits, words};
 use std::collections::BTreeMap;
@@ -153,7 +153,7 @@ impl<'a> Scope<'a> {
                     .iter()
                     .zip(operands.windows(2))
                     .map(|(operator, pair)| operate(*operator, pair[0], pair[1]));
-                Ok(tests.fold(self.graph.number(1.0), |all, test| all * test))
+                Ok(tests.fold(self.graph.number(1.0), |all, test| operate(Operator::Multiply, all, test)))
             }
         }
     }
@@ -211,8 +211,12 @@ fn operate<'g>(operator: Operator, a: Term<'g>, b: Term<'g>) -> Term<'g> {
     match operator {
         Operator::Add => a + b,
         Operator::Subtract => a - b,
-        Operator::Multiply => a * b,
-        Operator::Divide => a / b,
+        Operator::Multiply => match (switched(a), switched(b)) {
+            (Some((on, a)), _) => on.choose(a * b, 0.0),
+            (_, Some((on, b))) => on.choose(a * b, 0.0),
+            _ => a * b,
+        },
+        Operator::Divide => switched(a).map_or_else(|| a / b, |(on, a)| on.choose(a / b, 0.0)),
         Operator::Negate => -a,
         Operator::Power if a.as_number() == Some(E) => b.exp(),
         Operator::Power => a.pow(b),
@@ -226,6 +230,19 @@ fn operate<'g>(operator: Operator, a: Term<'g>, b: Term<'g>) -> Term<'g> {
         Operator::And => a.choose(1.0 - b.equals(0.0), 0.0),
         Operator::Or => a.choose(1.0, 1.0 - b.equals(0.0)),
         Operator::Range | Operator::Index => unreachable!("these do not work element by element"),
+    }
+}
+
+/// The condition and the value of a term that is zero wherever a condition fails. A product with such a
+/// factor is zero there too, even if the rest is undefined, as `(x > 0)*sqrt(x)` is meant to be.
+fn switched(term: Term) -> Option<(Term, Term)> {
+    let graph = term.graph;
+    match term.node() {
+        Node::Apply(Op::Less | Op::LessOrEqual | Op::Equal, _) => Some((term, graph.number(1.0))),
+        Node::Apply(Op::Choose, ids) if graph.term(ids[2]).as_number() == Some(0.0) => {
+            Some((graph.term(ids[0]), graph.term(ids[1])))
+        }
+        _ => None,
     }
 }
 

@@ -145,6 +145,38 @@ test("failures are shown in words", async () => {
   }
 });
 
+test("a change gets through even when one iteration takes minutes", async () => {
+  const page = await openTraining({ dataset: "ring", points: 500, width: 128, depth: 6, steps: 10_000 });
+  await expect.poll(() => iteration(page)).toBe(0);
+  await page.waitForTimeout(1500);
+  await enter(page, "Langevin steps", 1);
+  await expect.poll(() => iteration(page), { timeout: 40_000 }).toBeGreaterThan(0);
+});
+
+test("Undo takes back a whole drag, and going to the other page loses nothing", async () => {
+  const [first, ...drag] = [
+    [0, 0, 1, 0],
+    [2, 2, 1, 2],
+    [1, 2, 0, 2],
+    [0, 2, 0, 1],
+  ].map((points) => ({ width: 0.2, points }));
+  const page = await openTraining({ strokes: [first, ...drag] }, { speed: 10 });
+  const inAddress = () => expect.poll(async () => (await readLink(page.url())).training);
+  await button(page, "Undo").click();
+  await inAddress().toMatchObject({ strokes: [first] });
+  await choose(page, "Data", "ring");
+  await inAddress().toMatchObject({ dataset: "ring" });
+
+  await page.getByRole("link", { name: "Sample" }).click();
+  await field(page, "Target").fill("logp = -x^");
+  await expect.poll(() => page.evaluate(() => history.state?.draft)).toBe("logp = -x^");
+  await page.getByRole("link", { name: "Train" }).click();
+  await choose(page, "Data", "painted");
+  await inAddress().toMatchObject({ strokes: [first] });
+  await page.getByRole("link", { name: "Sample" }).click();
+  await expect.poll(() => field(page, "Target").textContent()).toBe("logp = -x^");
+});
+
 test("on a phone both pages stay in reach and nothing runs off the side", async () => {
   const page = await open("train.html", { viewport: PHONE, isMobile: true, hasTouch: true });
   await button(page, "Sample this model").waitFor();

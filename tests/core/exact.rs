@@ -105,6 +105,42 @@ fn ridges_funnels_and_regions_in_the_plane() {
 }
 
 #[test]
+fn thin_regions_that_a_scan_would_miss() {
+    check("density = 4 < x^2 < 4.1", 2.0 * (4.1f64.sqrt() - 2.0), &[(0, 0.0, 0.5)]);
+    check("density = (4 < x^2 < 4.1) * exp(-y^2)", 2.0 * (4.1f64.sqrt() - 2.0) * PI.sqrt(), &[(0, 0.0, 0.5)]);
+    check("density = (0 < x < 1)*(x < y < x + 0.1)", 0.1, &[(0, 0.3, 0.3), (1, 0.1, 0.05)]);
+    check("param x, y in (0, 1)\ndensity = abs(x - y) < 0.1", 0.19, &[(0, 0.5, 0.5)]);
+    check("density = 1 < x^2 + y^2 < 1.1", 0.1 * PI, &[(0, 0.0, 0.5)]);
+    check(
+        "density = ifelse(9 < sqrt(x^2 + y^2) and sqrt(x^2 + y^2) < 10, 1, 0)",
+        19.0 * PI,
+        &[(1, 0.0, 0.5)],
+    );
+    check("density = x^2 - 1.99x*y + y^2 < 1", PI / (1.0 - 0.995 * 0.995f64).sqrt(), &[(0, 0.0, 0.5)]);
+    check("density = exp(-x^2) * sqrt(0.01 - (y - 2x)^2)", PI.sqrt() * PI * 0.005, &[(1, 0.0, 0.5)]);
+    check("density = exp(-x^2) * max(0, 1 - 20*abs(y - x^2))", PI.sqrt() / 20.0, &[(0, 0.0, 0.5)]);
+    check("x ~ normal(0, 1)\ny ~ uniform(sin(x), sin(x) + 0.01)", 1.0, &[(0, 1.0, ONE_SD)]);
+}
+
+#[test]
+fn textbook_forms_whose_parts_overflow_or_are_undefined() {
+    check("density = exp(-x^2/2) + (x > 0)*sqrt(x)*exp(-x)", TAU.sqrt() + PI.sqrt() / 2.0, &[]);
+    check("density = exp(-x^2/2) + exp(-log(x)^2/2)*(x > 0)/x", 2.0 * TAU.sqrt(), &[(0, 0.0, 0.25)]);
+    check(
+        "nu = 400\ndensity = Gamma((nu + 1)/2)/(sqrt(nu*pi)*Gamma(nu/2))*(1 + x^2/nu)^(-(nu + 1)/2)",
+        1.0,
+        &[],
+    );
+    check("density = (x > 0)*x^199*exp(-x)/Gamma(200)", 1.0, &[]);
+    check("param l > 0\ndensity = 10^201 * l^200 * exp(-10l)/factorial(200)", 1.0, &[]);
+    check(
+        "param p in (0, 1)\ndensity = factorial(200)/(factorial(120)*factorial(80)) * p^120 * (1 - p)^80",
+        1.0 / 201.0,
+        &[],
+    );
+}
+
+#[test]
 fn random_normal_mixtures() {
     let mut random = Random::new(5, 0);
     for _ in 0..30 {
@@ -184,6 +220,7 @@ fn it_says_when_it_cannot_be_sure() {
     for text in [
         "x ~ student_t(0.02, 0, 1)",
         "x ~ gamma(0.01, 1)",
+        "density = sin(x)^2/x^2",
         "logp = -x^2/2 + 1e15",
         "logp = -x^2/2 + 3*sin(1e7*x)",
         "x ~ normal(1e6, 1e-10)",

@@ -10,6 +10,8 @@ interface Props {
   page: PageName;
   /** Brings the address up to date and returns it. Left out when there is nothing to share. */
   link?: () => Promise<string>;
+  /** What the link leaves out, if anything. */
+  caveat?: string;
   /** Entries for the Export menu, before the plots. */
   exports: ComponentChildren;
   help: ComponentChildren;
@@ -18,7 +20,7 @@ interface Props {
 /** Some chat and mail programs cut links that are longer. */
 const SAFE_LINK_LENGTH = 2000;
 
-export function Header({ page, link, exports, help }: Props) {
+export function Header({ page, link, caveat, exports, help }: Props) {
   const helpDialog = useRef<HTMLDialogElement>(null);
   const shared = useSignal<{ address: string; copied: boolean } | undefined>(undefined);
 
@@ -71,7 +73,7 @@ export function Header({ page, link, exports, help }: Props) {
       <div id="shared" class="popover" popover="auto">
         <p role="status">
           {shared.value && <strong>{shared.value.copied ? "Link copied." : "Copy this link."}</strong>} It replays this
-          run exactly.
+          run exactly. {caveat}
         </p>
         <input
           type="text"

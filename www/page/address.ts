@@ -2,7 +2,7 @@
 
 import type { ReadonlySignal } from "@preact/signals";
 import { type LinkContents, readLink, writeLink } from "../api/link.ts";
-import { type PageName, remember } from "./pages.ts";
+import { keep, kept, type Left, type PageName } from "./pages.ts";
 
 export interface Work {
   contents: LinkContents;
@@ -64,13 +64,13 @@ export class Address {
     const continues = work.key === this.#written.key && time - this.#written.time < GESTURE_MILLISECONDS;
     if (changed && !continues) {
       // The draft has become this work, so Back should not return to it.
-      if (history.state?.draft !== undefined) history.replaceState(null, "");
+      if (history.state?.draft !== undefined) history.replaceState({}, "");
       history.pushState({ draft: work.draft }, "", fragment);
     } else {
       history.replaceState({ draft: work.draft }, "", fragment);
     }
     if (changed) this.#written = { subject, key: work.key, time };
-    remember(this.#name, fragment);
+    keep(this.#name, { fragment, draft: work.draft } satisfies Left);
     return location.href;
   }
 
@@ -84,7 +84,10 @@ export class Address {
     this.#cancel();
     try {
       const contents = location.hash ? await readLink(location.hash) : undefined;
-      if (visit === this.#visit) this.#page.open(contents, history.state?.draft);
+      // An entry with no state is new, as it is when the student comes back from another page.
+      const left = kept<Left>(this.#name);
+      const { draft } = history.state ?? (left?.fragment === location.hash ? left : {});
+      if (visit === this.#visit) this.#page.open(contents, draft);
     } catch (error) {
       if (visit === this.#visit) this.#page.refuse(error as Error);
     }

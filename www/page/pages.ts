@@ -12,10 +12,21 @@ function stored<Value>(use: (storage: Storage) => Value): Value | undefined {
   }
 }
 
-export function remember(page: PageName, fragment: string): void {
-  stored((storage) => storage.setItem(`mixwell ${page}`, fragment));
+/** Keeps a value for as long as the tab is open. */
+export function keep(name: string, value: unknown): void {
+  stored((storage) => storage.setItem(`mixwell ${name}`, JSON.stringify(value)));
+}
+
+export function kept<Value>(name: string): Value | undefined {
+  return stored((storage) => JSON.parse(storage.getItem(`mixwell ${name}`) ?? "null") ?? undefined);
+}
+
+/** What a page keeps under its own name. */
+export interface Left {
+  fragment: string;
+  draft?: string;
 }
 
 export function wayBackTo(page: PageName): string {
-  return PAGES[page] + (stored((storage) => storage.getItem(`mixwell ${page}`)) ?? "");
+  return PAGES[page] + (kept<Left>(page)?.fragment ?? "");
 }

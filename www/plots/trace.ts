@@ -10,8 +10,8 @@ import { chainColour } from "./theme.ts";
 import { isDrawable } from "./window.ts";
 
 /** The room inside the axes of a small plot. */
-export function inset({ width, height }: Surface, left = 48): Box {
-  return { left, top: 6, width: width - left - 8, height: height - 40 };
+export function inset({ width, height }: Surface, { left = 48, top = 6 } = {}): Box {
+  return { left, top, width: width - left - 8, height: height - top - 34 };
 }
 
 /** Iterations count from the end of warm-up, or from the start while it lasts. */
@@ -24,7 +24,7 @@ export function drawTrace(surface: Surface, name: string, trace: Trace | undefin
   const reached = extent([...home, ...chains.flat()], (value) => Math.max(-1e300, Math.min(1e300, value)));
   const range = isDrawable(reached) ? reached : home;
   const left = variableAxis(name, range, upwards(range, inset(surface)), 26);
-  const box = inset(surface, left.marks.some(([, text]) => text.length > 4) ? 72 : 48);
+  const box = inset(surface, { left: left.marks.some(([, text]) => text.length > 4) ? 72 : 48 });
   const [x, y] = [across(iterations, box), upwards(range, box)];
   clipped(surface, box, () => {
     // The first chain goes on top.
@@ -43,7 +43,7 @@ export function drawTrace(surface: Surface, name: string, trace: Trace | undefin
 }
 
 export function drawAutocorrelation(surface: Surface, names: string[], series: Float64Array[]): void {
-  const box = inset(surface);
+  const box = inset(surface, { top: 16 });
   const { theme } = surface;
   const lags: Range = [0, 40];
   const range: Range = [series.some((values) => values.some((value) => value < -0.25)) ? -1 : -0.25, 1];

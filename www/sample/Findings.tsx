@@ -18,6 +18,9 @@ export function Findings({ session }: { session: Session }) {
     unknowns > 2
       ? `The plots show the first two of the ${unknowns} unknowns. ${exact?.reason}`
       : exact?.status !== "improper" && exact?.reason,
+    exact?.power !== 1 &&
+      target?.unknowns.some(({ bounds }) => Number.isFinite(bounds.low) || Number.isFinite(bounds.high)) &&
+      "β acts on the log or logit scale on which the sampler moves, Jacobian included. The exact curve shows that law, which is not pᵝ on your own scale.",
     exact?.partlyUndefined &&
       "In places the formula is undefined, as the log of a negative number is. The density counts as zero there.",
   ];

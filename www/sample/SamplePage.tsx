@@ -18,11 +18,13 @@ import { Transport } from "./Transport.tsx";
 
 export function SamplePage({ session, address }: { session: Session; address: Address }) {
   const isRunning = useComputed(() => session.running.value !== undefined).value;
+  const hasDraft = useComputed(() => session.problems.value.text !== undefined).value;
   const refusal = useComputed(() => session.problems.value.link).value;
   return (
     <>
       <Header
         page="Sample"
+        caveat={hasDraft ? "The text in the editor has an error, so the link holds the last good version." : undefined}
         link={isRunning ? () => address.update() : undefined}
         exports={<ExportDraws session={session} />}
         help={<Help />}

@@ -4,7 +4,7 @@ import { batch, computed, signal } from "@preact/signals";
 import type { Experiment, Sampler, TrainedTarget } from "../api/index.ts";
 import { experimentIn, type LinkContents } from "../api/link.ts";
 import type { Addressed, Work } from "../page/address.ts";
-import { crashed, Remote } from "../worker/remote.ts";
+import { crashed, INTERRUPTED, PATIENCE_MILLISECONDS, Remote } from "../worker/remote.ts";
 import type { Failure } from "../worker/serve.ts";
 import { Player } from "./player.ts";
 import { isTrained, type Started } from "./protocol.ts";
@@ -22,10 +22,6 @@ interface Change {
   /** Applied once the change is accepted. */
   view?: Partial<View>;
 }
-
-/** A worker that keeps a change waiting this long is replaced. */
-const PATIENCE_MILLISECONDS = 2500;
-const INTERRUPTED = "interrupted";
 
 export class Session implements Addressed {
   readonly samplers = signal<Sampler[]>([]);

@@ -1,8 +1,10 @@
-import { useRef } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { Training } from "../api/index.ts";
+import { keep, kept } from "../page/pages.ts";
 import { count } from "../ui/format.ts";
 import { NumberControl } from "../ui/NumberControl.tsx";
 import { Problem } from "../ui/Problem.tsx";
+import { startOfLastDrag } from "./brush.ts";
 import type { Session } from "./session.ts";
 
 const [PAINTED, TABLE] = ["painted", "table"];
@@ -13,8 +15,13 @@ export function DataPanel({ session }: { session: Session }) {
   const problem = session.problem.value;
   const picker = useRef<HTMLInputElement>(null);
   // Looking at another data set must not cost the student a painting or a table.
-  const own = useRef<Pick<Training, "strokes" | "data">>({}).current;
-  Object.assign(own, strokes && { strokes: strokes.map(({ width, points }) => ({ width, points })) }, data && { data });
+  const own = useMemo<Pick<Training, "strokes" | "data">>(() => ({ strokes: kept("painting") }), []);
+  useEffect(() => {
+    if (data) own.data = data;
+    if (!strokes) return;
+    own.strokes = strokes.map(({ width, points }) => ({ width, points }));
+    keep("painting", own.strokes);
+  }, [own, strokes, data]);
 
   const choose = (choice: string) => {
     const sources: Record<string, Training> = {
@@ -28,10 +35,10 @@ export function DataPanel({ session }: { session: Session }) {
       comparing: undefined,
     });
   };
-  const keep = (kept: number) =>
-    session.change("data", `strokes ${kept}`, (training) => ({
+  const cutTo = (length: number) =>
+    session.change("data", `strokes ${length}`, (training) => ({
       ...training,
-      strokes: training.strokes?.slice(0, kept),
+      strokes: training.strokes?.slice(0, length),
     }));
 
   return (
@@ -49,7 +56,7 @@ export function DataPanel({ session }: { session: Session }) {
             </option>
           ))}
           <option value={PAINTED}>Paint your own</option>
-          {own.data && <option value={TABLE}>Your table</option>}
+          {(data ?? own.data) && <option value={TABLE}>Your table</option>}
         </select>
       </div>
       {dataset && (
@@ -76,10 +83,10 @@ export function DataPanel({ session }: { session: Session }) {
             onChange={(width) => (session.brushWidth.value = width)}
           />
           <p class="buttons">
-            <button type="button" disabled={strokes.length === 0} onClick={() => keep(strokes.length - 1)}>
+            <button type="button" disabled={strokes.length === 0} onClick={() => cutTo(startOfLastDrag(strokes))}>
               Undo
             </button>
-            <button type="button" disabled={strokes.length === 0} onClick={() => keep(0)}>
+            <button type="button" disabled={strokes.length === 0} onClick={() => cutTo(0)}>
               Clear
             </button>
           </p>

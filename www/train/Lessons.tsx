@@ -11,6 +11,9 @@ export function Lessons({ session }: { session: Session }) {
   const problem = session.problem.value;
   const now = session.scores.value?.now;
   const isShortRun = session.running.value?.resolved.sampler === "fresh";
+  const snapshot = session.snapshot.value;
+  const paintedSince =
+    snapshot !== undefined && session.running.value?.training.strokes?.some(({ at = 0 }) => at > snapshot);
   const missed =
     now && isShortRun && !stopped && now.iteration > SHORT_RUN_SETTLED && (Number.isNaN(now.kl) || now.kl > POOR_KL);
   return (
@@ -26,6 +29,12 @@ export function Lessons({ session }: { session: Session }) {
           <strong>Good samples are not a good density.</strong> Fresh, short chains teach f to steer noise onto the
           data, but never run long enough to test where exp f has its mass. Compare the shading under Density with the
           data{now.kl > 0 && `: the KL to the truth is ${now.kl.toPrecision(2)}`}.
+        </p>
+      )}
+      {paintedSince && (
+        <p class="finding note">
+          You have painted since this snapshot. The table and the dots are for the painting as it is now, which this
+          model had not seen.
         </p>
       )}
       {now?.sure === false && !stopped && (

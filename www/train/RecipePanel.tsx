@@ -25,6 +25,11 @@ export function RecipePanel({ session }: { session: Session }) {
   const problem = session.problem.value;
   const recipe = training.recipe ?? "best";
   const altered = settings.some(({ name }) => training[name] !== undefined);
+  // Best is tuned for exact samples, which unadjusted Langevin does not give.
+  const better =
+    recipe === "best"
+      ? recipes.find(({ name, values }) => name !== recipe && values.sampler === resolved.sampler)
+      : undefined;
   const set = (name: string, value: SettingValue) =>
     session.change("settings", name, (before) => ({ ...before, [name]: value }));
 
@@ -63,6 +68,14 @@ export function RecipePanel({ session }: { session: Session }) {
           </select>
         </div>
         <p class="hint">{recipes.find(({ name }) => name === recipe)?.summary}</p>
+        {better && (
+          <p class="hint">
+            These samples need a gentler training than this recipe’s, or it may blow up.{" "}
+            <button type="button" class="quiet" onClick={() => follow(better.name)}>
+              Use {better.title}
+            </button>
+          </p>
+        )}
         {altered && (
           <p class="hint">
             With your changes.{" "}
@@ -78,6 +91,9 @@ export function RecipePanel({ session }: { session: Session }) {
           <h2>{title}</h2>
           <Formulas lines={[formula]} />
           {controls(group, false)}
+          {group === "samples" && resolved.sampler === "jumps" && (
+            <p class="hint">MALA only starts from this ε, then adapts it. The table shows the step in use.</p>
+          )}
           <details>
             <summary>More settings</summary>
             {controls(group, true)}

@@ -1,6 +1,7 @@
 // Turns a drag into strokes.
 
 import { signal } from "@preact/signals";
+import type { Stroke } from "../api/index.ts";
 import type { Point } from "../plots/surface.ts";
 import type { Session } from "./session.ts";
 
@@ -44,4 +45,11 @@ export class Brush {
       this.#session.paint({ width: this.#session.brushWidth.peek(), points: points.flat() });
     [this.wet.value, this.#continues] = [[], false];
   }
+}
+
+/** The index of the first piece of the last drag. Each later piece begins where the one before it ended. */
+export function startOfLastDrag(strokes: readonly Stroke[]): number {
+  const continues = ({ points }: Stroke, at: number) =>
+    points.length > 2 && String(points.slice(0, 2)) === String(strokes[at - 1]?.points.slice(-2));
+  return strokes.findLastIndex((stroke, at) => !continues(stroke, at));
 }

@@ -109,8 +109,7 @@ interface Series extends Entry {
 /** Draws the series against the iteration, marks the snapshot on show, and returns the vertical scale. */
 function drawCurves(surface: Surface, session: Session, range: Range, series: Series[]) {
   const curve = session.scores.value?.curve ?? [];
-  const { left, width, top, height } = inset(surface);
-  const box = { left, width, top: top + 14, height: height - 14 };
+  const box = inset(surface, { top: 20 });
   const iterations: Range = [
     curve[0]?.iteration ?? 0,
     Math.max((curve[0]?.iteration ?? 0) + 100, curve.at(-1)?.iteration ?? 0),

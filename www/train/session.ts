@@ -4,7 +4,7 @@ import { batch, computed, signal } from "@preact/signals";
 import type { Stroke, TrainedTarget, Training, TrainingOptions, TrainingProgress } from "../api/index.ts";
 import type { LinkContents } from "../api/link.ts";
 import type { Addressed, Work } from "../page/address.ts";
-import { crashed, Remote } from "../worker/remote.ts";
+import { crashed, INTERRUPTED, PATIENCE_MILLISECONDS, Remote } from "../worker/remote.ts";
 import type { Failure } from "../worker/serve.ts";
 import type { Picture, Request, Scores, Started, Update } from "./protocol.ts";
 import { FIRST_VISIT, readView, type View } from "./view.ts";
@@ -45,8 +45,9 @@ export class Session implements Addressed {
   /** Changes reach the worker one at a time. Of those waiting with one key, only the last is made. */
   #changes = Promise.resolve();
   readonly #waitingKeys = new Map<string, symbol>();
-  #busy = false;
-  #alive = false;
+  #advancing: Promise<Update | undefined> | undefined;
+  #restarting = false;
+  #hasTrainer = false;
   #lastRequest = "";
   #stepsAskedFor = 0;
   #owed = 0;
@@ -139,8 +140,13 @@ export class Session implements Addressed {
     this.#waitingKeys.set(key, ticket);
     const make = async () => {
       if (this.#waitingKeys.get(key) !== ticket) return;
-      this.#alive = false;
-      const started = await start().finally(() => (this.#alive = true));
+      this.#restarting = true;
+      // One long iteration must not hold up what was asked for after it.
+      const impatience = setTimeout(() => this.#worker.abandon(INTERRUPTED), PATIENCE_MILLISECONDS);
+      await this.#advancing;
+      clearTimeout(impatience);
+      const started = await start().finally(() => (this.#restarting = false));
+      this.#hasTrainer = true;
       batch(() => {
         this.running.value = { ...started, key };
         this.problem.value = this.snapshot.value = this.comparison.value = undefined;
@@ -152,9 +158,10 @@ export class Session implements Addressed {
     this.#changes = this.#changes.then(make).catch((failure) => this.#fail(source, failure));
   }
 
-  #fail(source: Source, failure: Failure): void {
+  #fail(source: Source, failure: Failure): undefined {
     const { message } = failure.fatal ? crashed(failure) : failure;
-    if (failure.fatal) this.#alive = false;
+    if (failure.fatal) this.#hasTrainer = false;
+    if (failure.message === INTERRUPTED) return;
     if (source === "link") this.refuse({ message });
     else this.problem.value = { source, message };
   }
@@ -174,11 +181,12 @@ export class Session implements Addressed {
   }
 
   async #advance(): Promise<void> {
-    const request = this.#busy || !this.#alive || !this.running.peek() ? undefined : this.#nextRequest();
+    if (this.#advancing || this.#restarting || !this.#hasTrainer || !this.running.peek()) return;
+    const request = this.#nextRequest();
     if (!request) return;
-    this.#busy = true;
-    const update = await this.#worker.call("advance", request).catch((failure) => this.#fail("plot", failure));
-    this.#busy = false;
+    this.#advancing = this.#worker.call("advance", request).catch((failure) => this.#fail("plot", failure));
+    const update = await this.#advancing;
+    this.#advancing = undefined;
     if (!update) return;
     batch(() => {
       this.progress.value = update.progress;

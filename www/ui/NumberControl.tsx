@@ -25,6 +25,8 @@ const NOTCHES = 200;
 /** "0.3" passes through "0", which should not be run or complained of. */
 const TYPING_MILLISECONDS = 300;
 
+const written = (value: number) => (value !== 0 && Math.abs(value) < 1e-3 ? value.toExponential() : String(value));
+
 /** A slider with a number field beside it. */
 export function NumberControl<Value = number>({
   name,
@@ -98,7 +100,7 @@ export function NumberControl<Value = number>({
         autocomplete="off"
         aria-label={name}
         aria-invalid={complaint.value !== undefined}
-        value={typed.value ?? values.join(", ")}
+        value={typed.value ?? values.map(written).join(", ")}
         // A tuned value can change at any moment, but must not change under the student's cursor.
         onFocus={({ currentTarget }) => {
           typed.value = currentTarget.value;

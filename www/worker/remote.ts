@@ -2,6 +2,10 @@
 
 import type { Call, Failure, Reply } from "./serve.ts";
 
+/** A worker that keeps a change waiting this long is abandoned, with this message. */
+export const PATIENCE_MILLISECONDS = 2500;
+export const INTERRUPTED = "interrupted";
+
 type Method<Methods, Name extends keyof Methods> = Extract<Methods[Name], (...parameters: never[]) => unknown>;
 
 /** Calls reject with a `Failure`. After a fatal one, the next call goes to a new worker. */

@@ -3,6 +3,8 @@
 //! Everything works on the log of the density. A narrow mode then shows from far away as a summit
 //! to climb, and nothing underflows. In 2-D, each value of a marginal is itself an integral.
 
+mod budgeted;
+mod crossings;
 mod line;
 mod marginal;
 mod mesh;
@@ -13,17 +15,16 @@ mod table;
 pub use marginal::Marginal;
 
 use super::Target;
-use crate::graph::{Compiler, Evaluator};
+use crate::graph::Compiler;
 use crate::math::exp;
 use crate::{Result, words};
-use line::{Infinite, Integral, Reading};
+use budgeted::Budgeted;
+use crossings::Line;
+use line::{Infinite, Integral};
 use mesh::Mesh;
 
 /// A larger estimated error, relative to the total mass, makes the answer unsure.
 pub const CERTAINTY: f64 = 1e-4;
-/// The arithmetic that one answer may take, in the units of `Program::cost`: under a second.
-const WORK: usize = 1_000_000_000;
-const MOST_EVALUATIONS: usize = 6_000_000;
 const LOST: &str = "Quadrature could not find where this target's mass is.";
 
 pub enum Exact {
@@ -42,23 +43,6 @@ pub struct Answer {
     pub doubt: Option<String>,
 }
 
-/// The log-density, with a cap on how often it is evaluated.
-struct Budgeted {
-    density: Box<dyn Evaluator>,
-    remaining: usize,
-}
-
-impl Budgeted {
-    fn evaluate(&mut self, points: &[f64], logs: &mut [f64]) -> Reading {
-        self.remaining = self.remaining.saturating_sub(logs.len());
-        if self.remaining == 0 {
-            return Reading::Stop;
-        }
-        self.density.evaluate(points, logs, &mut []);
-        Reading::Sharp
-    }
-}
-
 impl Exact {
     /// Integrates `target.user_density(power)`, looking with special care near the points `hints`.
     pub fn of(target: &Target, power: f64, hints: &[Vec<f64>], compile: Compiler) -> Result<Exact> {
@@ -73,36 +57,39 @@ impl Exact {
                 Exact::Unknown(LOST.into())
             });
         }
-        let program = target.user_density(power, false);
-        let remaining = MOST_EVALUATIONS.min(WORK / program.cost().max(1));
-        let mut density = Budgeted { density: compile(program, 64)?, remaining };
         let mesh = |axis: usize| {
             let hinted = hints.iter().take(8).filter_map(|point| point.get(axis).copied());
             Mesh::new(target.unknowns()[axis].bounds, target.landmarks(axis), hinted)
         };
-        let integrals = if target.dimension() == 1 {
-            vec![line::integrate(
-                &mut |points, logs| density.evaluate(points, logs),
-                &mesh(0).subdivided(16),
-                line::THOROUGH,
-            )]
-        } else {
-            plane::integrate(&mut density, [mesh(0), mesh(1)])
+        let meshes: Vec<Mesh> = (0..target.dimension()).map(mesh).collect();
+        let mut density = Budgeted::new(target, power, &meshes, compile)?;
+        let integrals = match &meshes[..] {
+            [x, y] => plane::integrate(&mut density, [x.clone(), y.clone()]),
+            _ => {
+                // A second mesh, with other nodes, exposes a ripple that the first took for smooth.
+                let shifted = meshes[0].with(meshes[0].edges.iter().map(|edge| 0.7391 * edge));
+                let along =
+                    |mesh: Mesh| density.integrate(Line { axis: 0, fixed: None }, &mesh, line::THOROUGH);
+                [meshes[0].subdivided(16), shifted.subdivided(8)].map(along).into()
+            }
         };
         Ok(Exact::judge(target, integrals))
     }
 
-    /// `integrals` has the marginal of each unknown in turn, unless one proved infinite.
+    /// `integrals` has the marginal of each unknown in turn, or of the only one twice, unless one proved infinite.
     fn judge(target: &Target, integrals: Vec<Integral>) -> Exact {
         let name = |axis: usize| &*target.unknowns()[axis].name;
         if let Some((axis, infinite)) = integrals
             .iter()
             .enumerate()
-            .find_map(|(axis, integral)| Some((axis, integral.infinite.as_ref()?)))
+            .find_map(|(axis, integral)| Some((axis % target.dimension(), integral.infinite.as_ref()?)))
         {
             let (axis, infinite) =
                 if let Infinite::Slices(inner) = infinite { (1 - axis, &**inner) } else { (axis, infinite) };
             return Exact::Improper(match infinite {
+                _ if !target.involves(axis) => {
+                    format!("{} is an unknown, but the density does not depend on it", name(axis))
+                }
                 Infinite::Tail(end) => format!(
                     "it does not fall off fast enough as {} goes to {}",
                     name(axis),
@@ -123,7 +110,7 @@ impl Exact {
         let log_mass = integrals[0].log_mass;
         let rounding = log_mass.abs() * f64::EPSILON;
         let doubt = if disagreement(&integrals) > CERTAINTY {
-            Some("integrating over the two unknowns in either order gives different totals")
+            Some("two ways of integrating it give different totals")
         } else if rounding > CERTAINTY {
             Some("log p is so large that rounding hides its shape")
         } else if integrals.iter().any(|integral| integral.relative_doubt() > CERTAINTY) {
@@ -131,7 +118,7 @@ impl Exact {
         } else {
             None
         };
-        let marginals = integrals.into_iter().map(Marginal::new).collect();
+        let marginals = integrals.into_iter().take(target.dimension()).map(Marginal::new).collect();
         Exact::Found(Answer {
             log_mass,
             marginals,

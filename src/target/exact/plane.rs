@@ -3,6 +3,7 @@
 //! Slices follow a thin or curved ridge that no grid would. The two orders give the two marginals,
 //! and their totals must agree, which is the check that neither missed anything.
 
+use super::crossings::Line;
 use super::line::{self, Effort, Infinite, Integral, Reading};
 use super::mesh::Mesh;
 use super::{Budgeted, CERTAINTY, disagreement};
@@ -55,7 +56,7 @@ struct Slicer<'a> {
     density: &'a mut Budgeted,
     axis: usize,
     across: &'a Mesh,
-    points: Vec<f64>,
+
     largest: f64,
     /// The place and the log of the unresolved mass, for each slice that has some.
     doubts: Vec<(f64, f64)>,
@@ -64,14 +65,8 @@ struct Slicer<'a> {
 
 impl Slicer<'_> {
     fn slice(&mut self, place: f64) -> Integral {
-        let mut integrand = |others: &[f64], logs: &mut [f64]| {
-            self.points.clear();
-            self.points.extend(
-                others.iter().flat_map(|&other| if self.axis == 0 { [place, other] } else { [other, place] }),
-            );
-            self.density.evaluate(&self.points, logs)
-        };
-        line::integrate(&mut integrand, self.across, Effort { floor: self.largest - HOPELESS, ..INNER })
+        let line = Line { axis: 1 - self.axis, fixed: Some(place) };
+        self.density.integrate(line, self.across, Effort { floor: self.largest - HOPELESS, ..INNER })
     }
 
     fn read(&mut self, places: &[f64], logs: &mut [f64]) -> Reading {
@@ -117,16 +112,12 @@ impl Slicer<'_> {
 
 fn marginal(density: &mut Budgeted, axis: usize, meshes: &[Mesh; 2]) -> Integral {
     let across = &meshes[1 - axis];
-    let mut slicer = Slicer {
-        density,
-        axis,
-        across,
-        points: Vec::new(),
-        largest: f64::NEG_INFINITY,
-        doubts: Vec::new(),
-        infinite: None,
-    };
-    let mut integral = line::integrate(&mut |places, logs| slicer.read(places, logs), &meshes[axis], OUTER);
+    // Any line shows the borders that do not depend on the other unknown.
+    let mesh =
+        density.fitted(Line { axis, fixed: Some(across.edges[across.edges.len() / 2]) }, &meshes[axis]);
+    let mut slicer =
+        Slicer { density, axis, across, largest: f64::NEG_INFINITY, doubts: Vec::new(), infinite: None };
+    let mut integral = line::integrate(&mut |places, logs| slicer.read(places, logs), &mesh, OUTER);
     integral.infinite = integral.infinite.or(slicer.infinite);
     for (place, log_doubt) in slicer.doubts {
         let panels = &integral.panels;
