@@ -48,7 +48,7 @@ async function openWatched(site, contents) {
   return page;
 }
 
-/** From a key press to the screen refresh that shows the new target's first kept draw, after 1,000 iterations of warm-up. */
+/** From a key press until the canvas holds the new target's first kept draw, after 1,000 iterations of warm-up. */
 export async function timeEdits(site) {
   const rows = {};
   for (const [name, target] of Object.entries(TARGETS)) {
@@ -64,8 +64,13 @@ export async function timeEdits(site) {
           addEventListener("keydown", (event) => (pressed = event.timeStamp), { once: true });
           addEventListener("reply", ({ detail }) => {
             started ||= Boolean(detail?.exact);
-            if (started && detail?.frame?.progress.iteration > 1000)
-              requestAnimationFrame(() => queueMicrotask(() => resolve(performance.now() - pressed)));
+            if (!started || !(detail?.frame?.progress.iteration > 1000)) return;
+            started = false;
+            // The page draws in its own handler, which runs after this one.
+            const channel = new MessageChannel();
+            const drawn = new Promise((done) => (channel.port1.onmessage = () => done(performance.now() - pressed)));
+            channel.port2.postMessage(null);
+            requestAnimationFrame(() => resolve(Promise.all([drawn, performance.now() - pressed])));
           });
         });
       });
@@ -73,7 +78,12 @@ export async function timeEdits(site) {
       times.push(await page.evaluate(() => window.timed));
       await page.waitForTimeout(400);
     }
-    rows[name] = { "edit to first draw, median ms": median(times), "worst ms": worst(times) };
+    const [drawn, refreshed] = [times.map((both) => Math.min(...both)), times.map(([, refresh]) => refresh)];
+    rows[name] = {
+      "edit to first draw, median ms": median(drawn),
+      "worst ms": worst(drawn),
+      "to next refresh, median ms": median(refreshed),
+    };
     await page.context().close();
   }
   return rows;

@@ -1,7 +1,7 @@
-//! exp, log and their relatives, without branches or tables, so that emitted code can inline them.
+//! exp, log, sin and their relatives, without tables, so that emitted code can inline them.
 
-use super::lanes::{Lanes, MANTISSA_BITS};
-use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
+use super::lanes::{Lanes, MANTISSA_BITS, Routine};
+use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, LN_2, LOG2_E, SQRT_2};
 
 /// log 2 in two parts. The first has 32 bits, so its product with any exponent is exact.
 const LN_2_HIGH: f64 = f64::from_bits(LN_2.to_bits() >> 21 << 21);
@@ -101,4 +101,48 @@ pub fn log_add_exp<T: Lanes>(a: T, b: T) -> T {
     // Equal infinities have a gap of 0, not NaN.
     let gap = T::choose(a.equals(b), a.number(0.0), (a - b).abs());
     max(a, b) + log1p(exp(-gap))
+}
+
+/// sin x for `Routine::Sin`, and cos x for `Routine::Cos`.
+pub fn wave<T: Lanes>(x: T, routine: Routine) -> T {
+    const fn leading(x: f64, bits: u32) -> f64 {
+        f64::from_bits(x.to_bits() >> (53 - bits) << (53 - bits))
+    }
+    const MISSING: f64 = 6.123_233_995_736_766e-17;
+    /// π/2 in parts. The first four have 20 bits at most, so their products with a k of 33 bits are exact.
+    const QUARTER_TURN: [f64; 6] = [
+        leading(FRAC_PI_2, 20),
+        leading(FRAC_PI_2, 40) - leading(FRAC_PI_2, 20),
+        FRAC_PI_2 - leading(FRAC_PI_2, 40),
+        leading(MISSING, 20),
+        MISSING - leading(MISSING, 20),
+        -1.497_384_904_859_169_8e-33,
+    ];
+    const LARGEST: f64 = 1e10;
+    /// −1/3!, 1/5!, … and 1/4!, −1/6!, …
+    const SINE: [[f64; 2]; 4] = [
+        [-1.0 / 6.0, 1.0 / 120.0],
+        [-1.0 / 5_040.0, 1.0 / 362_880.0],
+        [-1.0 / 39_916_800.0, 1.0 / 6_227_020_800.0],
+        [-1.0 / 1_307_674_368_000.0, 1.0 / 355_687_428_096_000.0],
+    ];
+    const COSINE: [[f64; 2]; 4] = [
+        [1.0 / 24.0, -1.0 / 720.0],
+        [1.0 / 40_320.0, -1.0 / 3_628_800.0],
+        [1.0 / 479_001_600.0, -1.0 / 87_178_291_200.0],
+        [1.0 / 20_922_789_888_000.0, -1.0 / 6_402_373_705_728_000.0],
+    ];
+    let k = round(x * FRAC_2_PI);
+    let r = QUARTER_TURN.iter().fold(x, |rest, &part| rest - k * part);
+    let z = r * r;
+    let sine = r + r * z * polynomial(z, SINE);
+    let cosine = (z * z * polynomial(z, COSINE) - z * 0.5) + 1.0;
+
+    let half_turns = (k + f64::from(routine == Routine::Cos)) * 0.5;
+    let whole = half_turns.floor();
+    let value = T::choose(whole.equals(half_turns), sine, cosine);
+    let signed = T::choose((whole * 0.5).floor().equals(whole * 0.5), value, -value);
+    // The sine of −0 is −0.
+    let signed = if routine == Routine::Sin { T::choose(x.equals(x.number(0.0)), x, signed) } else { signed };
+    x.call_where(x.number(LARGEST).less(x.abs()), routine, signed)
 }

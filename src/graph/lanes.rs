@@ -31,6 +31,8 @@ pub trait Lanes:
     fn shift_up(self) -> Self;
     fn shift_down(self) -> Self;
     fn call(self, routine: Routine, second: Self) -> Self;
+    /// `usual`, except where `rare` holds, which costs a call of the routine.
+    fn call_where(self, rare: Self::Mask, routine: Routine, usual: Self) -> Self;
 }
 
 pub const MANTISSA_BITS: u32 = 52;
@@ -77,11 +79,14 @@ impl Lanes for f64 {
     fn call(self, routine: Routine, second: f64) -> f64 {
         routine.function()(self, second)
     }
+    fn call_where(self, rare: bool, routine: Routine, usual: f64) -> f64 {
+        if rare { self.call(routine, self) } else { usual }
+    }
 }
 
 macro_rules! routines {
     ($($name:ident($a:pat, $b:pat) => $value:expr,)*) => {
-        /// Functions that emitted code calls one lane at a time instead of inlining.
+        /// Functions that emitted code calls one lane at a time. It inlines sin and cos for all but huge angles.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Routine { $($name),* }
 

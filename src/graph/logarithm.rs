@@ -20,15 +20,20 @@ impl<'g> Scaled<'g> {
         Scaled { exponent, factor: exponent.graph.number(1.0) }
     }
 
+    fn unless_zero(self, usual: Term<'g>, at_zero: Term<'g>) -> Term<'g> {
+        let never_zero = self.factor.values().is_some_and(|weights| !weights.contains(&0.0));
+        if never_zero { usual } else { self.factor.choose(usual, at_zero) }
+    }
+
     /// The exponent, or −∞ where the value is zero, so that a vanished term never sets the scale.
     fn size(self) -> Term<'g> {
-        self.factor.choose(self.exponent, f64::NEG_INFINITY)
+        self.unless_zero(self.exponent, self.exponent.graph.number(f64::NEG_INFINITY))
     }
 
     /// The factor that goes with another exponent, which is at least [`Scaled::size`].
     fn under(self, exponent: Term<'g>) -> Term<'g> {
         let gap = self.exponent - exponent;
-        self.factor * self.factor.choose(gap, -(-gap).max(0.0)).exp()
+        self.factor * self.unless_zero(gap, -(-gap).max(0.0)).exp()
     }
 }
 
@@ -67,10 +72,6 @@ fn rewritable(value: Term) -> Vec<Id> {
     found.into_iter().collect()
 }
 
-fn finite_or_zero(value: Term) -> Term {
-    value.is_finite().choose(value, 0.0)
-}
-
 /// `None` when the node holds no exponential, and so is best left as it is.
 fn rewrite<'g>(value: Term<'g>, known: &HashMap<Id, Scaled<'g>>) -> Option<Scaled<'g>> {
     let term = |id| value.graph.term(id);
@@ -86,7 +87,7 @@ fn rewrite<'g>(value: Term<'g>, known: &HashMap<Id, Scaled<'g>>) -> Option<Scale
         }
         Node::Reduce(Reduction::Sum, source) => {
             let terms = known.get(&source)?;
-            let exponent = finite_or_zero(terms.size().reduce(Reduction::Max));
+            let exponent = terms.size().reduce(Reduction::Max).map(Op::Shift);
             return Some(Scaled {
                 exponent,
                 factor: terms.under(exponent).spread(term(source).length()).sum(),
@@ -116,7 +117,7 @@ fn rewrite<'g>(value: Term<'g>, known: &HashMap<Id, Scaled<'g>>) -> Option<Scale
         Op::Multiply => Scaled { exponent: a.exponent + b.exponent, factor: a.factor * b.factor },
         Op::Divide => Scaled { exponent: a.exponent - b.exponent, factor: a.factor / b.factor },
         Op::Add | Op::Subtract => {
-            let exponent = finite_or_zero(a.size().max(b.size()));
+            let exponent = a.size().max(b.size()).map(Op::Shift);
             Scaled { exponent, factor: Term::apply(op, &[a.under(exponent), b.under(exponent)]) }
         }
         Op::Choose => {

@@ -1,7 +1,7 @@
 //! The table of operations: what each computes, and its derivatives.
 
 use super::Term;
-use super::elementary::{exp, inv_logit, log, log_add_exp, log1p, max};
+use super::elementary::{exp, inv_logit, log, log_add_exp, log1p, max, wave};
 use super::lanes::{Lanes, Routine};
 use std::f64::consts::{FRAC_2_SQRT_PI, LN_10};
 
@@ -30,6 +30,8 @@ pub enum Op {
     Choose,
     /// Zero where the first operand is, and the second elsewhere. Only gradients use it.
     Gate,
+    /// Its operand if that is finite, and else 0, with no gradient. It is for a shift that cancels out.
+    Shift,
     Call(Routine),
 }
 
@@ -61,7 +63,9 @@ impl Op {
             Op::LessOrEqual => indicator(a.at_most(b)),
             Op::Equal => indicator(a.equals(b)),
             Op::Choose => T::choose(a.equals(zero()), c, b),
+            Op::Shift => T::choose(a.abs().less(a.number(f64::INFINITY)), a, zero()),
             Op::Gate => T::choose(a.equals(zero()), a, b),
+            Op::Call(routine @ (Routine::Sin | Routine::Cos)) => wave(a, routine),
             Op::Call(routine) => a.call(routine, b),
         }
     }
@@ -76,7 +80,8 @@ impl Op {
     ) -> Option<Term<'g>> {
         let (a, b) = (operands[0], operands[operands.len().min(2) - 1]);
         let product = match (self, which) {
-            (Op::Sign | Op::Floor | Op::Less | Op::LessOrEqual | Op::Equal, _) | (Op::Choose, 0) => {
+            (Op::Shift | Op::Sign | Op::Floor | Op::Less | Op::LessOrEqual | Op::Equal, _)
+            | (Op::Choose, 0) => {
                 return None;
             }
             (Op::Gate | Op::Call(Routine::Digamma), _) => {

@@ -4,7 +4,7 @@ use super::lanes::{Lanes, MANTISSA_BITS, Routine};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops;
-use wasm_encoder::{InstructionSink, MemArg};
+use wasm_encoder::{BlockType, InstructionSink, MemArg, ValType};
 
 /// The function's first parameter: the address of its workspace.
 pub const WORKSPACE: u32 = 0;
@@ -42,6 +42,13 @@ impl Code {
         self.free_local += self.pairs;
         self.locals_end = self.locals_end.max(self.free_local);
         self.free_local - self.pairs
+    }
+
+    fn import(&mut self, routine: Routine) -> u32 {
+        if !self.routines.contains(&routine) {
+            self.routines.push(routine);
+        }
+        self.routines.iter().take_while(|&&known| known != routine).count() as u32
     }
 
     /// Appends to the workspace and returns the offset in bytes.
@@ -154,23 +161,32 @@ impl Lanes for Wire<'_> {
     }
 
     fn call(self, routine: Routine, second: Self) -> Self {
-        let import = {
-            let routines = &mut self.code.borrow_mut().routines;
-            routines.iter().position(|&known| known == routine).unwrap_or_else(|| {
-                routines.push(routine);
-                routines.len() - 1
-            })
-        };
+        let import = self.code.borrow_mut().import(routine);
+        Wire::new(self.code, |sink, pair| push_call(sink, pair, import, [self, second]))
+    }
+
+    fn call_where(self, rare: Self, routine: Routine, usual: Self) -> Self {
+        let import = self.code.borrow_mut().import(routine);
         Wire::new(self.code, |sink, pair| {
-            self.push(sink, pair);
-            for lane in 0..2 {
-                for operand in [self, second] {
-                    operand.push(sink, pair);
-                    sink.f64x2_extract_lane(lane);
-                }
-                sink.call(import as u32).f64x2_replace_lane(lane);
-            }
+            rare.push(sink, pair);
+            sink.v128_any_true().if_(BlockType::Result(ValType::V128));
+            push_call(sink, pair, import, [self, self]);
+            [usual, rare].iter().for_each(|operand| operand.push(sink, pair));
+            sink.v128_bitselect().else_();
+            usual.push(sink, pair);
+            sink.end();
         })
+    }
+}
+
+fn push_call(sink: &mut InstructionSink, pair: u32, import: u32, operands: [Wire; 2]) {
+    operands[0].push(sink, pair);
+    for lane in 0..2 {
+        for operand in operands {
+            operand.push(sink, pair);
+            sink.f64x2_extract_lane(lane);
+        }
+        sink.call(import).f64x2_replace_lane(lane);
     }
 }
 

@@ -56,8 +56,8 @@ fn log1p(x: Term) -> Term {
 }
 
 fn log_sum_exp(vector: Term) -> Term {
-    let largest = vector.reduce(Reduction::Max);
-    largest.is_finite().choose(largest + (vector - largest).exp().sum().log(), largest)
+    let shift = vector.reduce(Reduction::Max).map(Op::Shift);
+    shift + (vector - shift).exp().sum().log()
 }
 
 pub fn names<'a>() -> impl Iterator<Item = &'a str> {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { toError } from "../../www/ui/format.ts";
+import { compact, count, toError } from "../../www/ui/format.ts";
 import { readNumber, readNumbers } from "../../www/ui/read-number.ts";
 
 test("numbers are read as people type them", () => {
@@ -25,4 +25,11 @@ test("a figure shows only the digits that its error supports", () => {
     [Number.NaN, 1, "–"],
   ];
   for (const [value, error, text] of cases) expect(toError(value, error)).toBe(text);
+});
+
+test("counts are written as Intl writes them", () => {
+  const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+  for (const value of [0, 7, 999, 1000, 12_345, 999_999, 1_234_567, 2e9]) {
+    expect([count(value), compact(value)]).toEqual([value.toLocaleString("en"), short.format(value)]);
+  }
 });

@@ -1,7 +1,8 @@
 //! The emitted WebAssembly, run in an independent interpreter, against the native back end.
 
 use crate::support::*;
-use mixwell::graph::{Program, emit, interpret};
+use mixwell::graph::elementary::wave;
+use mixwell::graph::{Program, Routine, emit, interpret};
 use mixwell::math;
 use mixwell::sampler::Random;
 use wasmi::{Engine, Linker, Memory, MemoryType, Module, Store};
@@ -129,5 +130,24 @@ fn exp_and_log_are_within_one_unit_in_the_last_place_of_libm() {
         for y in [x, libm::exp(x)] {
             agree(math::log(y), libm::log(y), y);
         }
+    }
+}
+
+#[test]
+fn sin_and_cos_are_within_two_units_in_the_last_place_of_libm() {
+    let mut random = Random::new(6, 0);
+    let mut angle = || {
+        let x = random.normal() * math::exp(30.0 * random.uniform() - 3.0);
+        // Multiples of π/2 are where reducing the angle loses most.
+        pick(&mut random, &[x, x, x.round() * std::f64::consts::FRAC_PI_2])
+    };
+    for (routine, reference) in [(Routine::Sin, libm::sin as fn(f64) -> f64), (Routine::Cos, libm::cos)] {
+        for x in
+            [0.0, 1e-300, 1e10, -1e300].into_iter().chain(std::iter::repeat_with(&mut angle).take(200_000))
+        {
+            let (ours, theirs) = (wave(x, routine), reference(x));
+            assert!(ours.to_bits().abs_diff(theirs.to_bits()) <= 2, "at {x}: {ours} and {theirs}");
+        }
+        assert!(wave(f64::INFINITY, routine).is_nan() && wave(f64::NAN, routine).is_nan());
     }
 }

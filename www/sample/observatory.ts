@@ -53,8 +53,10 @@ export class Observatory {
       outlook.size,
       outlook.window?.length === this.home.length ? outlook.window : this.home,
     );
-    const key = JSON.stringify([this.home, window, plot, outlook.field]);
-    const backdrop = key === this.#backdropKey ? undefined : this.#backdrop(window, plot, outlook.field);
+    // A new run's first landscape is coarse, so that it shows sooner.
+    const cell = this.#backdropKey ? 2.5 : 7;
+    const key = JSON.stringify([this.home, window, plot, outlook.field, cell]);
+    const backdrop = key === this.#backdropKey ? undefined : this.#backdrop(window, plot, outlook.field, cell);
     this.#backdropKey = key;
     return { frame: this.#frame(outlook, window), backdrop, figures };
   }
@@ -70,7 +72,7 @@ export class Observatory {
     };
   }
 
-  #backdrop(window: readonly Range[], size: Outlook["size"], field: boolean): Backdrop {
+  #backdrop(window: readonly Range[], size: Outlook["size"], field: boolean, cell: number): Backdrop {
     const curves = this.#names.map((name, axis) => this.run.exactCurve(name, window[axis] as Range, CURVE_CELLS));
     const [x, y] = window;
     if (!x || !y || this.target.unknowns.length > 2) return { home: this.home, window, curves };
@@ -78,7 +80,7 @@ export class Observatory {
       home: this.home,
       window,
       curves,
-      landscape: this.run.landscape(x, y, ...gridFor(size, 2.5)),
+      landscape: this.run.landscape(x, y, ...gridFor(size, cell)),
       field: field ? this.run.gradientField(x, y, ...gridFor(size, 34)) : undefined,
     };
   }

@@ -9,6 +9,9 @@ import { type Advance, isTrained, NAMED_CHAINS, type Outlook, type Started, type
 import { reconcile } from "./reconcile.ts";
 import { replay, withWeights } from "./replay.ts";
 
+/** Enough for most warm-ups, so that the first picture has a draw in it. */
+const FIRST_BATCH_MILLISECONDS = 25;
+
 let observatory: Observatory | undefined;
 let lastStartSucceeded = false;
 
@@ -41,12 +44,16 @@ const methods = {
 
   /** An advance that is only meant for the run just asked for. */
   first(advance: Advance, outlook: Outlook): Update | undefined {
-    return lastStartSucceeded ? methods.advance(advance, outlook) : undefined;
+    return lastStartSucceeded ? methods.advance(advance, outlook, FIRST_BATCH_MILLISECONDS) : undefined;
   },
 
-  advance({ iterations, finishWarmup, watch, figures }: Advance, outlook: Outlook): Update {
+  advance(
+    { iterations, finishWarmup, watch, figures }: Advance,
+    outlook: Outlook,
+    budget = BATCH_MILLISECONDS,
+  ): Update {
     const { run } = current();
-    const deadline = performance.now() + BATCH_MILLISECONDS;
+    const deadline = performance.now() + budget;
     const { iteration, warmup } = run.progress();
     const step = (chunk: number) => {
       run.step(chunk);

@@ -25,6 +25,11 @@ class Reading {
     this.#key = "";
   }
 
+  /** There is time to spare, so the next reading need not wait. */
+  wake(): void {
+    this.#due = 0;
+  }
+
   take<Value>(inputs: unknown[], resting: boolean, read: () => Value): Value | undefined {
     const [key, began] = [JSON.stringify([inputs, resting]), performance.now()];
     if (key === this.#key || (!resting && began < this.#due)) return undefined;
@@ -54,14 +59,16 @@ export class Reporter {
     for (const reading of Object.values(this.#readings)) reading.forget();
   }
 
-  report(request: Request): Omit<Update, "behind"> {
+  report(request: Request, behind: boolean): Update {
     const { view, size } = request;
     const progress = this.trainer.progress();
     const resting = request.resting || Boolean(progress.stopped);
     const { picture, scores, comparison } = this.#readings;
+    if (!behind && request.iterations <= 2) picture.wake();
     // Moving through the snapshots must feel immediate, so they get the quick figures.
     const quick = !resting || request.snapshot !== undefined;
     return {
+      behind,
       progress,
       snapshots: this.trainer.snapshots(),
       picture: view.comparing

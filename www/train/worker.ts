@@ -45,7 +45,7 @@ const methods = {
       trainer.step(iterations);
       return !trainer.progress().stopped;
     });
-    return { ...current().report(request), behind: left > 0 };
+    return current().report(request, left > 0);
   },
 };
 

@@ -9,11 +9,14 @@ export function plain(value: number): string {
   return minus(size >= 1e5 || (size > 0 && size < 1e-3) ? rounded.toExponential().replace("+", "") : String(rounded));
 }
 
-const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
-const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+// Intl would do these two, but setting it up holds the page for longer than a frame.
+export const count = (value: number): string => value.toFixed(0).replace(/\B(?=(\d{3})+$)/g, ",");
 
-export const count = (value: number): string => whole.format(value);
-export const compact = (value: number): string => short.format(value);
+export function compact(value: number): string {
+  const rounded = Number(value.toPrecision(3));
+  const thousands = Math.max(0, Math.floor(Math.log10(Math.abs(rounded)) / 3));
+  return thousands > 4 ? plain(rounded) : plain(rounded / 1000 ** thousands) + ["", "K", "M", "B", "T"][thousands];
+}
 
 export function percent(share: number): string {
   return share > 0 && share < 1e-4 ? "under 0.01%" : `${(100 * share).toFixed(share > 0 && share < 0.01 ? 2 : 1)}%`;
