@@ -3,12 +3,12 @@
 use super::Series;
 use crate::math::mean;
 
-/// Past this lag, one FFT for all lags is cheaper than going on one at a time.
-const DIRECT_LAGS: usize = 192;
+/// Past this lag, an FFT for many lags is cheaper than going on one at a time.
+const DIRECT_LAGS: usize = 32;
 
 pub(super) struct Autocovariance {
     centred: Series,
-    all_lags: Vec<f64>,
+    first_lags: Vec<f64>,
 }
 
 impl Autocovariance {
@@ -18,15 +18,16 @@ impl Autocovariance {
             let centre = mean(one);
             values.extend(one.iter().map(|value| value - centre));
         }
-        Autocovariance { centred: Series { values, length: series.length }, all_lags: Vec::new() }
+        Autocovariance { centred: Series { values, length: series.length }, first_lags: Vec::new() }
     }
 
     pub fn at(&mut self, lag: usize) -> f64 {
-        if lag >= DIRECT_LAGS && self.all_lags.is_empty() {
-            self.all_lags = lagged_products(&self.centred);
+        if lag >= DIRECT_LAGS.max(self.first_lags.len()) {
+            self.first_lags =
+                lagged_products(&self.centred, (32 * lag).min(self.centred.length).next_power_of_two());
         }
         let total = self
-            .all_lags
+            .first_lags
             .get(lag)
             .copied()
             .unwrap_or_else(|| self.centred.each().map(|one| dot(one, &one[lag..])).sum());
@@ -58,20 +59,35 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
     sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
 }
 
-/// Σ xₜ xₜ₊ₖ over all series, for every lag k: the transform of their summed power spectra.
-fn lagged_products(series: &Series) -> Vec<f64> {
-    let size = (2 * series.length).next_power_of_two();
+/// Σ xₜ xₜ₊ₖ over all series, for each k below `lags`, a power of two. Series are cut into blocks of
+/// that length, whose transforms stay in cache. Each block meets itself and the one after it.
+fn lagged_products(series: &Series, lags: usize) -> Vec<f64> {
+    let size = 2 * lags;
     let angle = |at: usize| libm::sincos(-std::f64::consts::TAU * at as f64 / size as f64);
-    let roots: Vec<(f64, f64)> = (0..size / 2).map(angle).collect();
-    let mut power = vec![(0.0, 0.0); size];
-    for one in series.each() {
-        let mut spectrum: Vec<(f64, f64)> = one.iter().map(|&value| (value, 0.0)).collect();
-        spectrum.resize(size, (0.0, 0.0));
-        fft(&mut spectrum, &roots);
-        power.iter_mut().zip(spectrum).for_each(|(total, (re, im))| total.0 += re * re + im * im);
+    let roots: Vec<(f64, f64)> = (0..lags).map(angle).collect();
+    let mut cross = vec![(0.0, 0.0); size];
+    // Two series go through each transform, as its real and imaginary parts.
+    for two in series.values.chunks(2 * series.length) {
+        let (real, imaginary) = two.split_at(series.length);
+        let mut later = vec![(0.0, 0.0); size];
+        for start in (0..series.length).step_by(lags).rev() {
+            let block = start..series.length.min(start + lags);
+            let mut spectrum: Vec<(f64, f64)> =
+                block.map(|at| (real[at], imaginary.get(at).copied().unwrap_or(0.0))).collect();
+            spectrum.resize(size, (0.0, 0.0));
+            fft(&mut spectrum, &roots);
+            for (((total, own), next), sign) in
+                cross.iter_mut().zip(&spectrum).zip(&later).zip([1.0, -1.0].iter().cycle())
+            {
+                let both = (own.0 + sign * next.0, own.1 + sign * next.1);
+                *total =
+                    (total.0 + own.0 * both.0 + own.1 * both.1, total.1 + own.1 * both.0 - own.0 * both.1);
+            }
+            later = spectrum;
+        }
     }
-    fft(&mut power, &roots);
-    power[..series.length].iter().map(|(re, _)| re / size as f64).collect()
+    fft(&mut cross, &roots);
+    cross[..lags].iter().map(|(re, _)| re / size as f64).collect()
 }
 
 /// Radix 2, in place. The FFT crates choose their arithmetic by processor, so their bits vary.

@@ -82,3 +82,22 @@ fn ess_still_differs_ninefold_far_past_the_store() {
     estimate.check(9.0, 0.0, "ratio of ESS").unwrap();
     assert!(estimate.error < 0.5, "{estimate:?}");
 }
+
+#[test]
+fn autocorrelation_matches_its_definition_at_long_lags() {
+    let mut random = mixwell::sampler::Random::new(7, 0);
+    let mut walk =
+        || (0..5000).scan(0.0, |sum, _| Some(std::mem::replace(sum, *sum + random.normal()))).collect();
+    let chains: Vec<Vec<f64>> = vec![walk(), walk(), walk()];
+    let products = |lag: usize| -> f64 {
+        let of_chain = |chain: &Vec<f64>| {
+            let centre = mixwell::math::mean(chain);
+            chain.iter().zip(&chain[lag..]).map(|(a, b)| (a - centre) * (b - centre)).sum::<f64>()
+        };
+        chains.iter().map(of_chain).sum()
+    };
+    let found = mixwell::diagnostics::autocorrelation(&chains, 2000);
+    for lag in [1, 31, 32, 500, 1023, 1024, 2000] {
+        assert_close(found[lag], products(lag) / products(0), 1e-12, &format!("lag {lag}"));
+    }
+}
