@@ -62,3 +62,31 @@ export async function timeTraining() {
   }
   return rows;
 }
+
+export async function timeTrainerCalls() {
+  await init();
+  const rows = {};
+  const time = (name, call, repeats = 1) => {
+    rows[name] = { ms: median([1, 2, 3].map(() => milliseconds(call) / repeats)) };
+  };
+  for (const recipe of ["best", "langevin", "textbook"]) {
+    const trainer = new Trainer({ dataset: "moons", recipe });
+    time(`an iteration of ${recipe}`, () => trainer.step(200), 200);
+  }
+  const trainer = new Trainer({ dataset: "moons" });
+  trainer.step(700);
+  // The step keeps the last grid from being used again.
+  const afresh = (call) => () => [trainer.step(1), call()];
+  time("new Trainer", () => new Trainer({ dataset: "moons" }).free());
+  time(
+    "likelihood({ quick })",
+    afresh(() => trainer.likelihood({ quick: true })),
+  );
+  time(
+    "likelihood()",
+    afresh(() => trainer.likelihood()),
+  );
+  time("compare(1000), 100 steps", () => trainer.compare(1000, { steps: 100 }));
+  time("new Run on the model", () => new Run({ target: trainer.target(), sampler: { kind: "mala" } }).free());
+  return rows;
+}

@@ -2,10 +2,17 @@
 
 import { cpus } from "node:os";
 import { launch } from "../tests/browser/site.js";
-import { timeApi, timeTraining } from "./api.js";
+import { timeApi, timeTrainerCalls, timeTraining } from "./api.js";
 import { timeEdits, timeFrames, weighFirstPage } from "./page.js";
 
-const parts = { size: weighFirstPage, edit: timeEdits, frames: timeFrames, api: timeApi, training: timeTraining };
+const parts = {
+  size: weighFirstPage,
+  edit: timeEdits,
+  frames: timeFrames,
+  api: timeApi,
+  training: timeTraining,
+  trainer: timeTrainerCalls,
+};
 const chosen = process.argv.slice(2);
 const site = await launch();
 console.log(`${cpus()[0].model}, ${cpus().length} cores; Chromium ${site.version}; Node ${process.version}`);

@@ -57,7 +57,7 @@ export async function timeEdits(site) {
     await page.keyboard.press("Control+End");
     for (const _ of target.match(/\)*$/)[0]) await page.keyboard.press("ArrowLeft");
     const times = [];
-    for (const digit of "123456789") {
+    for (const digit of "123456789123456") {
       await page.evaluate(() => {
         window.timed = new Promise((resolve) => {
           let [pressed, started] = [0, false];

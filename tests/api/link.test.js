@@ -1,5 +1,5 @@
 import { deflateSync } from "node:zlib";
-import { fromLink, init, Run, toLink } from "mixwell";
+import { fromLink, init, Run, Trainer, toLink } from "mixwell";
 import { expect, test } from "vitest";
 import replays from "../fixtures/replays.json";
 
@@ -54,3 +54,18 @@ test.each(replays)(
     expect(run.draws("x").map((chain) => chain.at(-1))).toEqual(last);
   },
 );
+
+test("a link to a trained model is short, and gives the same draws", async () => {
+  await init();
+  const trainer = new Trainer({ dataset: "ring", points: 2000, seed: 5 });
+  trainer.step(30);
+  const sent = { target: trainer.target(), sampler: { kind: "mala" }, warmup: 10 };
+  const link = await toLink(sent);
+  expect(link.length).toBeLessThan(300);
+  const [original, reopened] = [sent, await fromLink(link)].map((experiment) => {
+    const run = new Run(experiment);
+    run.step(50);
+    return run.draws("y");
+  });
+  expect(reopened).toEqual(original);
+});

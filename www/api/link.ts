@@ -76,7 +76,10 @@ export function experimentIn({ experiment }: LinkContents): Experiment {
 
 /** The fragment, `#…`, that opens and starts the experiment on the Sample page. */
 export function toLink(experiment: Experiment): Promise<string> {
-  return writeLink({ experiment });
+  const { target } = experiment;
+  // Replaying a model's training gives its weights again, and keeps the link short.
+  const isTrained = typeof target === "object" && target?.training;
+  return writeLink({ experiment: isTrained ? { ...experiment, target: { ...target, model: undefined } } : experiment });
 }
 
 /** The experiment in a fragment or a whole address. */

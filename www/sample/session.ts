@@ -174,7 +174,8 @@ export class Session implements Addressed {
         done();
         this.#lastKey = key;
         this.running.value = started;
-        this.view.value = viewAfter();
+        // An equal view would only draw the old run once more, just when the new one is due.
+        if (JSON.stringify(viewAfter()) !== JSON.stringify(this.view.peek())) this.view.value = viewAfter();
         if (!before) this.player.playing.value = true;
         // An error in the text stands until the text changes.
         this.problems.value = before && source !== "text" ? { text: this.problems.peek().text } : {};
