@@ -28,6 +28,11 @@ export interface Experiment {
   start?: readonly Numbers[];
 }
 
+/** A link can hold anything here. What is neither text nor an object is left for the core to refuse. */
+export function isTrained(target: Experiment["target"]): target is TrainedTarget {
+  return typeof target === "object" && target !== null;
+}
+
 /** What bad input throws. In typed text it has a place, counted in characters from 1. */
 export interface InputError extends Error {
   line?: number;

@@ -1,7 +1,7 @@
 // Links: `#v1.`, then JSON, compressed with zlib and written in URL-safe Base64.
 // The checksum at the end of zlib's stream is what exposes a damaged or cut link.
 
-import type { Experiment } from "./experiment.ts";
+import { type Experiment, isTrained } from "./experiment.ts";
 import type { Training } from "./training.ts";
 
 const VERSION = 1;
@@ -78,8 +78,8 @@ export function experimentIn({ experiment }: LinkContents): Experiment {
 export function toLink(experiment: Experiment): Promise<string> {
   const { target } = experiment;
   // Replaying a model's training gives its weights again, and keeps the link short.
-  const isTrained = typeof target === "object" && target?.training;
-  return writeLink({ experiment: isTrained ? { ...experiment, target: { ...target, model: undefined } } : experiment });
+  const canReplay = isTrained(target) && target.training;
+  return writeLink({ experiment: canReplay ? { ...experiment, target: { ...target, model: undefined } } : experiment });
 }
 
 /** The experiment in a fragment or a whole address. */

@@ -1,5 +1,6 @@
 import type { Finding } from "../api/index.ts";
 import { Message, Problem } from "../ui/Problem.tsx";
+import { isBounded } from "./protocol.ts";
 import type { Session } from "./session.ts";
 
 const TITLES: Record<Finding["kind"], string> = {
@@ -19,7 +20,7 @@ export function Findings({ session }: { session: Session }) {
       ? `The plots show the first two of the ${unknowns} unknowns. ${exact?.reason}`
       : exact?.status !== "improper" && exact?.reason,
     exact?.power !== 1 &&
-      target?.unknowns.some(({ bounds }) => Number.isFinite(bounds.low) || Number.isFinite(bounds.high)) &&
+      target?.unknowns.some(isBounded) &&
       "β acts on the log or logit scale on which the sampler moves, Jacobian included. The exact curve shows that law, which is not pᵝ on your own scale.",
     exact?.partlyUndefined &&
       "In places the formula is undefined, as the log of a negative number is. The density counts as zero there.",

@@ -3,6 +3,7 @@ import { NumberControl } from "../ui/NumberControl.tsx";
 import { Problem } from "../ui/Problem.tsx";
 import { Formulas, Tex } from "../ui/Tex.tsx";
 import { PRESETS } from "./presets.ts";
+import { isBounded } from "./protocol.ts";
 import type { Session } from "./session.ts";
 import { TrainedCard } from "./TrainedCard.tsx";
 
@@ -16,7 +17,7 @@ export function TargetPanel({ session }: { session: Session }) {
   const { sliders = [], formulas = [], unknowns = [] } = session.running.value?.target ?? {};
   const { text: error, sliders: sliderError } = session.problems.value;
   const values = new Map(Object.entries(session.experiment.value.sliders ?? {}));
-  const bounded = unknowns.filter(({ bounds }) => Number.isFinite(bounds.low) || Number.isFinite(bounds.high));
+  const bounded = unknowns.filter(isBounded);
   const scaleOf = ({ name, bounds }: (typeof bounded)[number]) =>
     `${name} on a ${Number.isFinite(bounds.high - bounds.low) ? "logit" : "log"} scale`;
 

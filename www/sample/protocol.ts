@@ -11,16 +11,15 @@ import type {
   Summary,
   TargetDescription,
   Trace,
-  TrainedTarget,
+  Unknown,
 } from "../api/index.ts";
 import type { Size } from "../plots/surface.ts";
 
 /** Up to this many chains have colours, trails and traces of their own. More are a cloud. */
 export const NAMED_CHAINS = 8;
 
-/** A link can hold anything here. What is neither text nor an object is left for the core to refuse. */
-export function isTrained(target: Experiment["target"]): target is TrainedTarget {
-  return typeof target === "object" && target !== null;
+export function isBounded({ bounds }: Unknown): boolean {
+  return Number.isFinite(bounds.low) || Number.isFinite(bounds.high);
 }
 
 /** What the plots need to show. Lists hold one entry for each plotted unknown: the first one or two. */

@@ -1,13 +1,14 @@
 // One experiment on the page: what the student has asked for, and what the worker has accepted.
 
 import { batch, computed, signal } from "@preact/signals";
+import { isTrained } from "../api/experiment.ts";
 import type { Experiment, Sampler, TrainedTarget } from "../api/index.ts";
 import { experimentIn, type LinkContents } from "../api/link.ts";
 import type { Addressed, Work } from "../page/address.ts";
 import { crashed, INTERRUPTED, PATIENCE_MILLISECONDS, Remote } from "../worker/remote.ts";
 import type { Failure } from "../worker/serve.ts";
 import { Player } from "./player.ts";
-import { isTrained, type Started } from "./protocol.ts";
+import type { Started } from "./protocol.ts";
 import { FASTEST_ANIMATED, FIRST_VISIT, outlookOf, readView, type View, watchesWarmup } from "./view.ts";
 import type { SampleWorker } from "./worker.ts";
 

@@ -1,11 +1,12 @@
 // The sampling worker: it owns the run, steps it in short batches and describes it for the plots.
 
+import { isTrained } from "../api/experiment.ts";
 import { type Experiment, Run, samplers, type TargetDescription } from "../api/index.ts";
 
 import { serve } from "../worker/serve.ts";
 import { BATCH_MILLISECONDS, stepUntil } from "../worker/step-until.ts";
 import { Observatory } from "./observatory.ts";
-import { type Advance, isTrained, NAMED_CHAINS, type Outlook, type Started, type Update } from "./protocol.ts";
+import { type Advance, NAMED_CHAINS, type Outlook, type Started, type Update } from "./protocol.ts";
 import { reconcile } from "./reconcile.ts";
 import { replay, withWeights } from "./replay.ts";
 

@@ -5,6 +5,7 @@ import { count } from "../ui/format.ts";
 import { NumberControl } from "../ui/NumberControl.tsx";
 import { Problem } from "../ui/Problem.tsx";
 import { startOfLastDrag } from "./brush.ts";
+import { fromTheStart } from "./protocol.ts";
 import type { Session } from "./session.ts";
 
 const [PAINTED, TABLE] = ["painted", "table"];
@@ -19,7 +20,7 @@ export function DataPanel({ session }: { session: Session }) {
   useEffect(() => {
     if (data) own.data = data;
     if (!strokes) return;
-    own.strokes = strokes.map(({ width, points }) => ({ width, points }));
+    own.strokes = fromTheStart(strokes);
     keep("painting", own.strokes);
   }, [own, strokes, data]);
 

@@ -6,11 +6,17 @@ import type {
   Likelihood,
   Range,
   SettingValue,
+  Stroke,
   Training,
   TrainingProgress,
 } from "../api/index.ts";
 import type { Size } from "../plots/surface.ts";
 import type { View } from "./view.ts";
+
+/** The same painting, all there from the first iteration. */
+export function fromTheStart(strokes: readonly Stroke[]): Stroke[] {
+  return strokes.map(({ width, points }) => ({ width, points }));
+}
 
 /** The training as it now stands, painting included. */
 export interface Started {

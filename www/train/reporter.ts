@@ -2,6 +2,7 @@
 
 import type { Comparison, Likelihood, Range, Trainer } from "../api/index.ts";
 import { gridFor } from "../plots/window.ts";
+import { isBadInput } from "../worker/serve.ts";
 import type { Picture, Request, Scores, Update } from "./protocol.ts";
 import { frameOf } from "./view.ts";
 
@@ -100,8 +101,8 @@ export class Reporter {
     try {
       return this.trainer.compare(COMPARED_DRAWS, { step, steps });
     } catch (error) {
-      if ((error as Error).name !== "Error") throw error;
-      return (error as Error).message;
+      if (!isBadInput(error)) throw error;
+      return error.message;
     }
   }
 

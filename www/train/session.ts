@@ -6,7 +6,7 @@ import type { LinkContents } from "../api/link.ts";
 import type { Addressed, Work } from "../page/address.ts";
 import { crashed, INTERRUPTED, PATIENCE_MILLISECONDS, Remote } from "../worker/remote.ts";
 import type { Failure } from "../worker/serve.ts";
-import type { Picture, Request, Scores, Started, Update } from "./protocol.ts";
+import { fromTheStart, type Picture, type Request, type Scores, type Started, type Update } from "./protocol.ts";
 import { FIRST_VISIT, readView, type View } from "./view.ts";
 import type { TrainWorker } from "./worker.ts";
 
@@ -91,7 +91,7 @@ export class Session implements Addressed {
   change(source: Source, key: string, alter: (training: Training) => Training, view?: Partial<View>): void {
     const start = () => {
       const { resume: _, ...training } = this.running.peek()?.training ?? FIRST_VISIT;
-      const strokes = training.strokes?.map(({ width, points }) => ({ width, points }));
+      const strokes = training.strokes && fromTheStart(training.strokes);
       return this.#worker.call("start", alter({ ...training, strokes }));
     };
     this.#restart(source, key, start, view);

@@ -19,6 +19,11 @@ export interface Failure {
 
 export type Reply = { value: unknown } | { failure: Failure };
 
+/** Bad input is always a plain Error. Anything else is a trap or a fault of ours. */
+export function isBadInput(error: unknown): error is InputError {
+  return (error as Error).name === "Error";
+}
+
 /** Answers calls of `methods`, in the order in which they arrive. */
 export function serve(methods: object): void {
   const ready = init();
@@ -27,9 +32,8 @@ export function serve(methods: object): void {
       await ready;
       self.postMessage({ value: Reflect.get(methods, data.method).apply(methods, data.parameters) } satisfies Reply);
     } catch (error) {
-      const { message, line, column, length, name } = error as InputError;
-      // Bad input is always a plain Error. Anything else is a trap or a fault of ours.
-      self.postMessage({ failure: { message, line, column, length, fatal: name !== "Error" } } satisfies Reply);
+      const { message, line, column, length } = error as InputError;
+      self.postMessage({ failure: { message, line, column, length, fatal: !isBadInput(error) } } satisfies Reply);
     }
   };
 }
