@@ -3,9 +3,12 @@
 import { cpus } from "node:os";
 import { launch } from "../tests/browser/site.js";
 import { timeApi, timeTrainerCalls, timeTraining } from "./api.js";
+import { timeChecker } from "./checker.js";
 import { timeOwnTraining } from "./code.js";
+import { timeJourneys } from "./journeys.js";
 import { timeEdits, timeFrames, weighFirstPage } from "./page.js";
 import { timePeers } from "./peers/index.js";
+import { timeScaling } from "./scale/index.js";
 
 const parts = {
   size: weighFirstPage,
@@ -14,8 +17,10 @@ const parts = {
   api: timeApi,
   training: timeTraining,
   trainer: timeTrainerCalls,
-
   own: timeOwnTraining,
+  journeys: timeJourneys,
+  scale: timeScaling,
+  checker: timeChecker,
   peers: timePeers,
 };
 const chosen = process.argv.slice(2);

@@ -1,9 +1,7 @@
 import { gzipSync } from "node:zlib";
-import { writeLink } from "../lib/api/link.js";
-
+import { MODELS } from "./peers/models.js";
 import { median, rounded, worst } from "./statistics.js";
-
-const field = (page, name) => page.getByRole("textbox", { name, exact: true });
+import { field, openWatched } from "./watched.js";
 
 const TARGETS = {
   "Student's t": "logp = -2*log(1 + x^2/3.1)",
@@ -25,27 +23,6 @@ export async function weighFirstPage(site) {
   await page.context().close();
   sizes.total = Object.values(sizes).reduce((a, b) => a + b);
   return Object.fromEntries(Object.entries(sizes).map(([name, size]) => [name, { "kB gzipped": rounded(size) }]));
-}
-
-/** Opens an experiment with the worker's replies echoed as `reply` events, and long tasks recorded. */
-async function openWatched(site, contents) {
-  const page = await site.open("about:blank");
-  await page.addInitScript(() => {
-    window.Worker = class extends Worker {
-      constructor(...parameters) {
-        super(...parameters);
-        this.addEventListener("message", ({ data }) => dispatchEvent(new CustomEvent("reply", { detail: data.value })));
-      }
-    };
-    window.longTasks = [];
-    new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((task) => task.duration))).observe({
-      type: "longtask",
-    });
-  });
-  await page.goto(site.url + (contents.training ? "train.html" : "") + (await writeLink(contents)));
-  await field(page, "speed").waitFor();
-  await page.waitForTimeout(1500);
-  return page;
 }
 
 /** From a key press until the canvas holds the new target's first kept draw, after 1,000 iterations of warm-up. */
@@ -95,17 +72,26 @@ export async function timeFrames(site) {
     experiment: { target: TARGETS.banana, sampler: { kind }, chains, warmup: 50 },
     view: { speed },
   });
+  const { target, data } = MODELS["logistic regression, 1,000 × 10"]();
+  const regression = (chains) => ({
+    experiment: { target, data, sampler: { kind: "nuts" }, chains, warmup: 100 },
+    view: { speed: 1e7 },
+  });
   const cases = {
     "1,000 HMC chains, 60 steps/s": sampling("hmc", 1000, 60),
     "1,000 HMC chains, full speed": sampling("hmc", 1000, 1e7),
     "10,000 MALA chains, 60 steps/s": sampling("mala", 10_000, 60),
     "4 random-walk chains, full speed": sampling("rwm", 4, 1e7),
+    "the same, after a minute": { ...sampling("rwm", 4, 1e7), wait: 60_000 },
+    "NUTS on a logistic regression, 1 chain": regression(1),
+    "the same, 4 chains on all cores": regression(4),
     "training, default speed": { training: { dataset: "spirals" } },
     "training, full speed": { training: { dataset: "spirals" }, view: { speed: 1e4 } },
   };
   const rows = {};
-  for (const [name, contents] of Object.entries(cases)) {
+  for (const [name, { wait = 0, ...contents }] of Object.entries(cases)) {
     const page = await openWatched(site, contents);
+    await page.waitForTimeout(wait);
     const measured = await page.evaluate(async () => {
       const loading = longTasks.splice(0);
       const context = document.querySelector(".stage canvas").getContext("2d");

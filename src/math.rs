@@ -1,6 +1,12 @@
 //! Scalar mathematics that gives the same bits on every platform.
 
-pub use crate::graph::elementary::{exp, log, log_add_exp};
+pub use crate::graph::elementary::{digamma, exp, log, log_add_exp};
+
+/// Several at once overlap, where one at a time each waits on a long chain of operations.
+#[inline(never)]
+pub fn exp_each(values: &mut [f64]) {
+    values.iter_mut().for_each(|value| *value = exp(*value));
+}
 
 pub fn square(x: f64) -> f64 {
     x * x
@@ -83,20 +89,14 @@ pub fn normal_quantile(probability: f64) -> f64 {
     if probability > 0.5 { -z } else { z }
 }
 
-/// The derivative of log Γ, by reflection, recurrence and the asymptotic series.
-pub fn digamma(mut x: f64) -> f64 {
+/// The derivative of log Γ where [`digamma`]'s series does not serve: by reflection, or as the log of a vast x.
+pub fn digamma_elsewhere(x: f64) -> f64 {
     use std::f64::consts::PI;
-    if x <= 0.0 {
-        return if x == x.floor() { f64::NAN } else { digamma(1.0 - x) - PI / libm::tan(PI * x) };
+    match x {
+        _ if x > 0.0 => log(x),
+        _ if x == x.floor() => f64::NAN,
+        _ => digamma(1.0 - x) - PI / libm::tan(PI * x),
     }
-    let mut shift = 0.0;
-    while x < 12.0 {
-        shift += 1.0 / x;
-        x += 1.0;
-    }
-    let r = 1.0 / (x * x);
-    let series = r * (1.0 / 12.0 - r * (1.0 / 120.0 - r * (1.0 / 252.0 - r * (1.0 / 240.0 - r / 132.0))));
-    log(x) - 0.5 / x - series - shift
 }
 
 /// Four running sums, so that the additions can overlap. Their order is the same on every machine.
@@ -113,10 +113,10 @@ pub fn median(values: Vec<f64>) -> f64 {
 }
 
 /// Of the first 64 rows, which is plenty to show a typical chain.
-pub fn column_medians(rows: &[f64], width: usize) -> Vec<f64> {
-    (0..width)
-        .map(|column| median(rows[column..].iter().step_by(width).take(64).copied().collect()))
-        .collect()
+pub fn column_medians<Row: AsRef<[f64]>>(rows: impl Iterator<Item = Row>) -> Vec<f64> {
+    let rows: Vec<Row> = rows.take(64).collect();
+    let column = |at: usize| median(rows.iter().map(|row| row.as_ref()[at]).collect());
+    (0..rows.first().map_or(0, |row| row.as_ref().len())).map(column).collect()
 }
 
 /// `copy_from_slice` for a few numbers. In WebAssembly that becomes a call out of the module, which
@@ -124,4 +124,10 @@ pub fn column_medians(rows: &[f64], width: usize) -> Vec<f64> {
 #[inline]
 pub fn copy(to: &mut [f64], from: &[f64]) {
     to.iter_mut().zip(from).for_each(|(to, from)| *to = from + 0.0);
+}
+
+/// `extend_from_slice`, as [`copy`] is `copy_from_slice`.
+#[inline]
+pub fn append(to: &mut Vec<f64>, from: &[f64]) {
+    to.extend(from.iter().map(|from| from + 0.0));
 }

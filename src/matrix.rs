@@ -3,7 +3,7 @@
 use crate::math::{dot, square};
 use std::ops::{Index, IndexMut};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Matrix {
     size: usize,
     values: Vec<f64>,

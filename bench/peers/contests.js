@@ -7,6 +7,7 @@ import { BANANA } from "../api.js";
 import { inBrowser } from "./browser.js";
 import { MODELS } from "./models.js";
 import { FOLDER, inPython, installFromNpm } from "./native.js";
+import { peak } from "./peak.js";
 import { jaxJsTraining, tensorFlowTraining } from "./web-training.js";
 
 /** The first seed is run once untimed, as the peers that compile are. */
@@ -120,6 +121,15 @@ function training(peer, run) {
   };
 }
 
+/** Only the products with the weights count: two passes for each Langevin step, and three for the loss. */
+function shareOfPeak() {
+  const { width, chains, steps, iterations } = TRAINING;
+  const work = (iterations * chains * (2 * steps + 2 * 3) * 2 * width * (width + 3)) / 1e9;
+  const ours = async (site, seeds) =>
+    (await training().ours(site, seeds)).map(({ seconds }) => ({ seconds, work, checks: [] }));
+  return { peer: "peak", unit: "GFLOP", ours, theirs: peak };
+}
+
 const onTheWeb =
   (work, ...packages) =>
   (site, job) => {
@@ -169,5 +179,6 @@ export const CONTESTS = {
   "training, against jax-js": training("jax-js", onTheWeb(jaxJsTraining, "@jax-js/jax")),
   "training, against PyTorch": training("PyTorch", (_, job) => inPython("torch_training", job)),
   "training, against JAX": training("JAX", (_, job) => inPython("jax_training", job)),
+  "training, against the core's peak": shareOfPeak(),
   "R-hat and ESS of 4 × 100,000 draws": diagnostics(),
 };

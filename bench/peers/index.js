@@ -23,7 +23,7 @@ function disagreement(...sides) {
     const error = Math.hypot(deviation(ours), deviation(theirs)) / Math.sqrt(ours.length);
     return Math.abs(mean(ours) - mean(theirs)) / (error + 1e-7 * Math.abs(mean(ours)));
   });
-  return Math.max(...gaps);
+  return Math.max(0, ...gaps);
 }
 
 /** What this process starts afterwards inherits its cores. */

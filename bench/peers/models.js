@@ -1,7 +1,7 @@
 // Posteriors to sample, each in Mixwell's language and in Stan's, with simulated data.
 
 /** Park and Miller's generator, which is plenty for making data. */
-function stream(seed) {
+export function stream(seed) {
   let state = seed;
   const uniform = () => {
     state = (state * 16807) % 2147483647;
@@ -13,7 +13,7 @@ function stream(seed) {
 const column = (length, value) => Array.from({ length }, (_, row) => value(row));
 
 /** `observe` turns a linear predictor into a response. */
-function regression(rows, predictors, observe) {
+export function regression(rows, predictors, observe) {
   const random = stream(rows + predictors);
   const xs = column(predictors, () => column(rows, random.normal));
   const linear = (row) => xs.reduce((total, x, at) => total + (x[row] * (-1) ** at) / (2 + at), 0.3);
@@ -27,9 +27,9 @@ function regression(rows, predictors, observe) {
 }
 
 /** Stan's own `_glm` functions are used wherever it has one. */
-function linearModel({ eta, priors, data, stanData }, { response, scale = false, ours, theirs }) {
+export function linearModel({ eta, priors, data, stanData }, { response, scale = false, ours, theirs }) {
   return {
-    target: `${priors}\n${scale ? "param sigma > 0\nsigma ~ exponential(1)\n" : ""}y ~ ${ours.replace("ETA", eta)}`,
+    target: `${priors}\n${scale ? "param sigma > 0\nsigma ~ exponential(1)\n" : ""}y ~ ${ours.replaceAll("ETA", eta)}`,
     data,
     stanData,
     stan: `data { int N; int K; matrix[N, K] X; ${response} y; }
@@ -38,7 +38,7 @@ model { a ~ normal(0, 5); b ~ normal(0, 2); ${scale ? "sigma ~ exponential(1);" 
   };
 }
 
-const coin = (eta, { uniform }) => Number(uniform() < 1 / (1 + Math.exp(-eta)));
+export const coin = (eta, { uniform }) => Number(uniform() < 1 / (1 + Math.exp(-eta)));
 
 function poisson(eta, { uniform }) {
   let count = 0;
@@ -46,7 +46,7 @@ function poisson(eta, { uniform }) {
   return count;
 }
 
-function grouped(rows, groups, isBinary) {
+export function grouped(rows, groups, isBinary) {
   const random = stream(rows + groups);
   const effects = column(groups, random.normal);
   const [g, x] = [column(rows, () => 1 + Math.floor(groups * random.uniform())), column(rows, random.normal)];
@@ -63,6 +63,29 @@ function grouped(rows, groups, isBinary) {
     stan: `data { int N; array[N] int g; vector[N] x; ${isBinary ? "array[N] int" : "vector[N]"} y; }
 parameters { real mu; real b; real<lower=0> tau; ${unlessBinary("real<lower=0> sigma;")} vector[${groups}] a; }
 model { ${model.join("; ")}; }`,
+  };
+}
+
+/** A non-centred intercept and slope for each group. */
+function varyingSlopes(rows, groups) {
+  const { data, stanData } = grouped(rows, groups, false);
+  const model = [
+    "m ~ normal(0, 5)",
+    "b ~ normal(0, 2)",
+    "tu ~ exponential(1)",
+    "tv ~ exponential(1)",
+    "sigma ~ exponential(1)",
+    "u ~ normal(0, 1)",
+    "v ~ normal(0, 1)",
+  ];
+  const likelihood = (times) => `y ~ normal(m + tu*u[g] + (b + tv*v[g]) ${times} x, sigma)`;
+  return {
+    target: `param m, b\nparam tu, tv, sigma > 0\nparam u[${groups}], v[${groups}]\n${[...model, likelihood("*")].join("\n")}`,
+    data,
+    stanData,
+    stan: `data { int N; array[N] int g; vector[N] x; vector[N] y; }
+parameters { real m; real b; real<lower=0> tu; real<lower=0> tv; real<lower=0> sigma; vector[${groups}] u; vector[${groups}] v; }
+model { ${[...model, likelihood(".*")].join("; ")}; }`,
   };
 }
 
@@ -110,6 +133,27 @@ model { mu ~ normal(0, 5); tau ~ cauchy(0, 5); z ~ std_normal(); y ~ normal(mu +
       ours: "poisson_log(ETA)",
       theirs: "poisson_log_glm(X, a, b)",
     }),
+  "gamma regression, 1,000 × 3": () =>
+    linearModel(
+      regression(1000, 3, (eta, { uniform }) => (-Math.log(uniform() * uniform()) * Math.exp(eta)) / 2),
+      {
+        response: "vector[N]",
+        scale: true,
+        ours: "gamma(sigma, sigma*exp(-(ETA)))",
+        theirs: "gamma(sigma, sigma * exp(-(a + X * b)))",
+      },
+    ),
+  "beta regression, 300 × 3": () =>
+    linearModel(
+      regression(300, 3, (eta, { normal }) => 1 / (1 + Math.exp(-eta - normal()))),
+      {
+        response: "vector[N]",
+        scale: true,
+        ours: "beta(sigma*inv_logit(ETA), sigma*(1 - inv_logit(ETA)))",
+        theirs: "beta_proportion(inv_logit(a + X * b), sigma)",
+      },
+    ),
+  "30 groups, 600 rows, varying slopes": () => varyingSlopes(600, 30),
   "85 groups, 900 rows, normal": () => grouped(900, 85, false),
   "50 groups, 2,000 rows, logistic": () => grouped(2000, 50, true),
 };

@@ -1,7 +1,9 @@
 //! Autocovariance averaged over series: directly for the first lags, and by FFT for slow chains.
 
 use super::Series;
+use super::fourier::{Complex, Fourier};
 use crate::math::{dot, mean};
+use wide::f64x2;
 
 /// Past this lag, an FFT for many lags is cheaper than going on one at a time.
 const DIRECT_LAGS: usize = 32;
@@ -12,13 +14,12 @@ pub(super) struct Autocovariance {
 }
 
 impl Autocovariance {
-    pub fn new(series: &Series) -> Autocovariance {
-        let mut values = Vec::with_capacity(series.values.len());
-        for one in series.each() {
+    pub fn new(mut series: Series) -> Autocovariance {
+        for one in series.values.chunks_exact_mut(series.length) {
             let centre = mean(one);
-            values.extend(one.iter().map(|value| value - centre));
+            one.iter_mut().for_each(|value| *value -= centre);
         }
-        Autocovariance { centred: Series { values, length: series.length }, first_lags: Vec::new() }
+        Autocovariance { centred: series, first_lags: Vec::new() }
     }
 
     pub fn at(&mut self, lag: usize) -> f64 {
@@ -39,7 +40,7 @@ pub fn autocorrelation(chains: &[Vec<f64>], last_lag: usize) -> Vec<f64> {
     if length < 4 {
         return Vec::new();
     }
-    let mut autocovariance = Autocovariance::new(&Series { values: chains.concat(), length });
+    let mut autocovariance = Autocovariance::new(Series { values: chains.concat(), length });
     let variance = autocovariance.at(0);
     (0..=last_lag.min(length / 2))
         .map(|lag| autocovariance.at(lag) / variance)
@@ -50,51 +51,29 @@ pub fn autocorrelation(chains: &[Vec<f64>], last_lag: usize) -> Vec<f64> {
 /// Σ xₜ xₜ₊ₖ over all series, for each k below `lags`, a power of two. Series are cut into blocks of
 /// that length, whose transforms stay in cache. Each block meets itself and the one after it.
 fn lagged_products(series: &Series, lags: usize) -> Vec<f64> {
-    let size = 2 * lags;
-    let angle = |at: usize| libm::sincos(-std::f64::consts::TAU * at as f64 / size as f64);
-    let roots: Vec<(f64, f64)> = (0..lags).map(angle).collect();
-    let mut cross = vec![(0.0, 0.0); size];
-    // Two series go through each transform, as its real and imaginary parts.
-    for two in series.values.chunks(2 * series.length) {
-        let (real, imaginary) = two.split_at(series.length);
-        let mut later = vec![(0.0, 0.0); size];
+    let (size, fourier) = (2 * lags, Fourier::new(2 * lags));
+    let [mut cross, mut spectrum, mut later] = [(); 3].map(|_| vec![Complex::ZERO; size]);
+    // Four series go through each transform: two lanes, each with a real and an imaginary part.
+    for four in series.values.chunks(4 * series.length) {
+        let value = |which: usize, at: usize| four.get(which * series.length + at).copied().unwrap_or(0.0);
+        let lanes = |first: usize, at: usize| f64x2::from_array([value(first, at), value(first + 1, at)]);
+        later.fill(Complex::ZERO);
         for start in (0..series.length).step_by(lags).rev() {
+            spectrum.clear();
             let block = start..series.length.min(start + lags);
-            let mut spectrum: Vec<(f64, f64)> =
-                block.map(|at| (real[at], imaginary.get(at).copied().unwrap_or(0.0))).collect();
-            spectrum.resize(size, (0.0, 0.0));
-            fft(&mut spectrum, &roots);
-            for (((total, own), next), sign) in
-                cross.iter_mut().zip(&spectrum).zip(&later).zip([1.0, -1.0].iter().cycle())
-            {
-                let both = (own.0 + sign * next.0, own.1 + sign * next.1);
-                *total =
-                    (total.0 + own.0 * both.0 + own.1 * both.1, total.1 + own.1 * both.0 - own.0 * both.1);
+            spectrum.extend(block.map(|at| Complex { re: lanes(0, at), im: lanes(2, at) }));
+            spectrum.resize(size, Complex::ZERO);
+            fourier.transform(&mut spectrum);
+            // A shift by half the size negates the odd frequencies, which are the second half.
+            for (at, ((total, &own), &next)) in cross.iter_mut().zip(&spectrum).zip(&later).enumerate() {
+                *total = *total + own * (if at < lags { own + next } else { own - next }).conjugate();
             }
-            later = spectrum;
+            std::mem::swap(&mut later, &mut spectrum);
         }
     }
-    fft(&mut cross, &roots);
-    cross[..lags].iter().map(|(re, _)| re / size as f64).collect()
-}
-
-/// Radix 2, in place. The FFT crates choose their arithmetic by processor, so their bits vary.
-fn fft(values: &mut [(f64, f64)], roots: &[(f64, f64)]) {
-    let size = values.len();
-    for at in 0..size {
-        let mirrored = at.reverse_bits() >> (usize::BITS - size.ilog2());
-        if at < mirrored {
-            values.swap(at, mirrored);
-        }
-    }
-    for half in (0..size.ilog2()).map(|level| 1 << level) {
-        for block in values.chunks_exact_mut(2 * half) {
-            let (low, high) = block.split_at_mut(half);
-            for ((a, b), (sin, cos)) in low.iter_mut().zip(high).zip(roots.iter().step_by(size / (2 * half)))
-            {
-                let turned = (b.0 * cos - b.1 * sin, b.0 * sin + b.1 * cos);
-                (*a, *b) = ((a.0 + turned.0, a.1 + turned.1), (a.0 - turned.0, a.1 - turned.1));
-            }
-        }
-    }
+    let mut products: Vec<Complex> = (0..size).map(|frequency| cross[fourier.place(frequency)]).collect();
+    fourier.transform(&mut products);
+    (0..lags)
+        .map(|lag| products[fourier.place(lag)].re.to_array().iter().sum::<f64>() / size as f64)
+        .collect()
 }

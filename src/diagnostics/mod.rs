@@ -5,6 +5,7 @@
 
 mod autocovariance;
 mod ess;
+mod fourier;
 mod ranks;
 mod tally;
 
@@ -12,7 +13,7 @@ pub use autocovariance::autocorrelation;
 pub use ranks::rhat;
 pub use tally::{Share, Tally};
 
-use crate::math::{mean, quantile, sorted, variance};
+use crate::math::{mean, quantile, sorted, square, variance};
 use ess::ess;
 use ranks::Ranks;
 
@@ -41,25 +42,26 @@ impl Diagnostics {
 /// Chains of unequal length, under four draws, or with constant or non-finite draws have only a
 /// mean and an sd.
 pub fn diagnose(chains: &[Vec<f64>]) -> Diagnostics {
-    let all = chains.concat();
-    let moments =
-        Diagnostics::of_moments(mean(&all), if all.is_empty() { f64::NAN } else { variance(&all).sqrt() });
-    let Some(halves) = Series::halves(chains) else { return moments };
-    let ranks = Ranks::new(&halves);
-    // The halves leave out the middle draw of an odd number.
-    let all = if all.len() == halves.values.len() { ranks.sorted() } else { sorted(all) };
-    let tail = |probability| {
-        let threshold = quantile(&all, probability);
-        ess(&halves.map(|value| f64::from(value <= threshold))).unwrap_or(halves.values.len() as f64)
+    let moments = match chains.concat() {
+        all if all.is_empty() => Diagnostics::of_moments(f64::NAN, f64::NAN),
+        all => Diagnostics::of_moments(mean(&all), variance(&all).sqrt()),
     };
+    let Some(halves) = Series::halves(chains) else { return moments };
+    // Each of these is as large as the draws, so it is let go before the next is made.
+    let ranks = Ranks::new(&halves);
+    let tails = |sorted: &[f64]| TAILS.map(|probability| quantile(sorted, probability));
+    // The halves leave out the middle draw of an odd number.
+    let thresholds = match chains[0].len() % 2 {
+        0 => tails(&ranks.sorted),
+        _ => tails(&sorted(chains.concat())),
+    };
+    let [low, high] = thresholds.map(|threshold| {
+        ess(halves.map(|value| f64::from(value <= threshold))).unwrap_or(halves.values.len() as f64)
+    });
+    let mcse = moments.sd / ess(halves).unwrap_or(f64::NAN).sqrt();
     let scores = ranks.normal_scores();
-    Diagnostics {
-        mcse: moments.sd / ess(&halves).unwrap_or(f64::NAN).sqrt(),
-        ess_bulk: ess(&scores).unwrap_or(f64::NAN),
-        ess_tail: tail(TAILS[0]).min(tail(TAILS[1])),
-        rhat: if chains.len() > 1 { ranks.rhat(&scores) } else { f64::NAN },
-        ..moments
-    }
+    let rhat = if chains.len() > 1 { ranks.rhat(&scores) } else { f64::NAN };
+    Diagnostics { mcse, ess_bulk: ess(scores).unwrap_or(f64::NAN), ess_tail: low.min(high), rhat, ..moments }
 }
 
 /// Series of one length, end to end.
@@ -79,15 +81,8 @@ impl Series {
             && draws().all(|value| value.is_finite());
         (usable && draws().any(|&value| value != chains[0][0])).then(|| {
             let length = whole / 2;
-            Series {
-                values: chains
-                    .iter()
-                    .flat_map(|chain| [&chain[..length], &chain[whole - length..]])
-                    .flatten()
-                    .copied()
-                    .collect(),
-                length,
-            }
+            let halves = chains.iter().flat_map(|chain| [&chain[..length], &chain[whole - length..]]);
+            Series { values: halves.collect::<Vec<_>>().concat(), length }
         })
     }
 
@@ -101,8 +96,18 @@ impl Series {
 
     /// The mean of the series' own variances, and the variance of their means.
     fn within_and_between(&self) -> (f64, f64) {
-        let (variances, means): (Vec<f64>, Vec<f64>) =
-            self.each().map(|series| (variance(series), mean(series))).unzip();
+        let moments = |series: &[f64]| {
+            let centre = mean(series);
+            (spread_about(series, centre) / (series.len() as f64 - 1.0), centre)
+        };
+        let (variances, means): (Vec<f64>, Vec<f64>) = self.each().map(moments).unzip();
         (mean(&variances), if means.len() > 1 { variance(&means) } else { 0.0 })
     }
+}
+
+/// Σ (value − `centre`)², in four running sums that can overlap.
+fn spread_about(values: &[f64], centre: f64) -> f64 {
+    let ((fours, rest), mut sums) = (values.as_chunks::<4>(), [0.0; 4]);
+    fours.iter().for_each(|four| sums = std::array::from_fn(|at| sums[at] + square(four[at] - centre)));
+    sums.into_iter().chain(rest.iter().map(|value| square(value - centre))).sum()
 }

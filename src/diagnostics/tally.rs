@@ -141,8 +141,8 @@ impl Tally {
             return f64::NAN;
         };
         let cell_draws = self.chains as f64 / deviations.len() as f64 * self.block_length as f64;
-        let time = halves.values.len() as f64 / ess(&halves).unwrap_or(f64::NAN);
-        let long_run_variance = crate::math::variance(&halves.values) * time / cell_draws;
+        let (count, cell_variance) = (halves.values.len() as f64, crate::math::variance(&halves.values));
+        let long_run_variance = cell_variance * (count / ess(halves).unwrap_or(f64::NAN)) / cell_draws;
         self.count() * variance / long_run_variance
     }
 

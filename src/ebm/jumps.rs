@@ -20,12 +20,12 @@ pub fn kernel_sums(kernels: &[Normal], points: &[f64]) -> Vec<f64> {
     let single =
         |&Normal { mu, sigma }: &Normal| [mu[0], mu[1], 1.0 / square(sigma)].map(|value| value as f32);
     let kernels: Vec<[f32; 3]> = kernels.iter().map(single).collect();
-    let mut sums = Vec::with_capacity(points.len() / 2);
+    let (mut sums, exp) = (Vec::with_capacity(points.len() / 2), vector::Exp::new(80.0));
     for points in points.chunks(2 * LANES) {
         let [x, y] = [0, 1].map(|axis| vector::coordinate(points, axis));
         let sum = kernels.iter().fold(Vector::ZERO, |sum, &[centre_x, centre_y, precision]| {
             let (across, up) = (x - centre_x, y - centre_y);
-            sum + vector::exp((across * across + up * up) * (-0.5 * precision), 80.0) * precision
+            sum + exp.of((across * across + up * up) * (-0.5 * precision)) * precision
         });
         sums.extend(sum.to_array()[..points.len() / 2].iter().map(|&sum| f64::from(sum)));
     }

@@ -81,11 +81,20 @@ impl Packed {
         let groups = self.weights.chunks_exact(self.inputs).zip(&self.biases);
         for ((weights, biases), output) in groups.zip(output.as_chunks_mut::<GROUP>().0) {
             let mut sums = biases.map(Vector::splat);
-            for (weights, &input) in weights.iter().zip(input) {
+            let mut add = |weights: &[f32; GROUP], input: Vector| {
                 for unit in 0..GROUP {
                     sums[unit] += input * weights[unit];
                 }
+            };
+            // Four inputs a turn, so that counting them takes fewer of the processor's slots.
+            let (fours, rest) = weights.as_chunks::<4>();
+            for (weights, input) in fours.iter().zip(input.as_chunks::<4>().0) {
+                add(&weights[0], input[0]);
+                add(&weights[1], input[1]);
+                add(&weights[2], input[2]);
+                add(&weights[3], input[3]);
             }
+            rest.iter().zip(&input[4 * fours.len()..]).for_each(|(weights, &input)| add(weights, input));
             *output = sums;
         }
     }
@@ -171,7 +180,7 @@ impl Network {
             matrix.multiply(&input.values[input.tile(tile)], values);
             if layer < depth {
                 let activation = if sine && layer == 0 { Activation::Sine } else { activation };
-                activation.apply(values, &mut output.slopes[place]);
+                activation.apply(values, &mut output.slopes[place], &mut self.scratch);
             }
         }
         self.units[depth + 1].values[tile * GROUP].to_array()

@@ -37,7 +37,7 @@ pub fn from_normal(count: usize, energy: &Energy, random: &mut Random) -> Vec<f6
 }
 
 /// Takes `steps` steps with `kernel`, and returns the share that was accepted.
-fn advance(kernel: &mut dyn Kernel, chains: &mut Chains, energy: &mut Energy, steps: usize) -> f64 {
+fn advance(kernel: &mut dyn Kernel, chains: &mut Chains, energy: &mut dyn LogDensity, steps: usize) -> f64 {
     let mut records = vec![Transition::default(); chains.count()];
     let mut accepted = 0;
     for _ in 0..steps {
@@ -49,9 +49,26 @@ fn advance(kernel: &mut dyn Kernel, chains: &mut Chains, energy: &mut Energy, st
     accepted as f64 / (steps * chains.count()) as f64
 }
 
+/// For a step whose log-density and gradient nothing will read.
+struct Unread;
+
+impl LogDensity for Unread {
+    fn values(&mut self, _: &[f64], logp: &mut [f64]) {
+        logp.fill(f64::NAN);
+    }
+
+    fn values_and_gradients(&mut self, points: &[f64], logp: &mut [f64], gradients: &mut [f64]) {
+        self.values(points, logp);
+        gradients.fill(f64::NAN);
+    }
+}
+
+/// It leaves only the positions current.
 pub fn unadjusted(chains: &mut Chains, energy: &mut Energy, epsilon: f64, steps: usize) {
+    let mut kernel = Ula::new(1.0);
     chains.step.fill(epsilon / 2.0);
-    advance(&mut Ula::new(1.0), chains, energy, steps);
+    advance(&mut kernel, chains, energy, steps.saturating_sub(1));
+    advance(&mut kernel, chains, &mut Unread, steps.min(1));
 }
 
 impl Samples {

@@ -20,14 +20,56 @@ fn within(x: Vector, limit: f32) -> Vector {
     x.fast_max(Vector::splat(-limit)).fast_min(Vector::splat(limit))
 }
 
-/// Constant beyond ±`limit`, at most 87. A low limit keeps later products clear of the slow subnormals.
-#[inline(always)]
-pub fn exp(x: Vector, limit: f32) -> Vector {
-    let x = within(x, limit);
-    let shifted = x * LOG2_E + (ROUNDER + 127.0);
-    let rest = x - (shifted - (ROUNDER + 127.0)) * LN_2;
-    let power_of_two: Vector = cast(cast::<Vector, u32x8>(shifted) << 23u32);
-    polynomial(rest, [1.0, 1.0, 1.0 / 2.0, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0]) * power_of_two
+/// exp in three parts, with its constants. Constant beyond ±`limit`, at most 87: a low limit keeps later products clear of the slow subnormals.
+pub struct Exp {
+    limits: [Vector; 2],
+    log2_e: Vector,
+    rounder: Vector,
+    ln_2: Vector,
+    terms: [Vector; 7],
+}
+
+impl Exp {
+    /// Engines build a literal vector afresh in every turn of a loop, but keep in a register one that they cannot see into.
+    #[inline(always)]
+    pub fn new(limit: f32) -> Exp {
+        let held = |value: f32| Vector::splat(std::hint::black_box(value));
+        let terms = [
+            held(1.0),
+            held(1.0),
+            held(1.0 / 2.0),
+            held(1.0 / 6.0),
+            held(1.0 / 24.0),
+            held(1.0 / 120.0),
+            held(1.0 / 720.0),
+        ];
+        Exp {
+            limits: [held(-limit), held(limit)],
+            log2_e: held(LOG2_E),
+            rounder: held(ROUNDER + 127.0),
+            ln_2: held(LN_2),
+            terms,
+        }
+    }
+
+    /// A small number, and the power of two by which its exponential falls short of that of `x`.
+    #[inline(always)]
+    pub fn reduce(&self, x: Vector) -> (Vector, Vector) {
+        let x = x.fast_max(self.limits[0]).fast_min(self.limits[1]);
+        let shifted = x * self.log2_e + self.rounder;
+        (x - (shifted - self.rounder) * self.ln_2, cast(cast::<Vector, u32x8>(shifted) << 23u32))
+    }
+
+    #[inline(always)]
+    pub fn of_small(&self, x: Vector) -> Vector {
+        self.terms[..6].iter().rev().fold(self.terms[6], |higher, &term| higher * x + term)
+    }
+
+    #[inline(always)]
+    pub fn of(&self, x: Vector) -> Vector {
+        let (small, power_of_two) = self.reduce(x);
+        self.of_small(small) * power_of_two
+    }
 }
 
 /// From the series of the half angle, which needs no cases.

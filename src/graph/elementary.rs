@@ -28,7 +28,7 @@ fn polynomial<T: Lanes, const PAIRS: usize>(x: T, pairs: [[f64; 2]; PAIRS]) -> T
         .fold(pair(pairs[PAIRS - 1]), |higher, &next| higher * x_squared + pair(next))
 }
 
-#[inline]
+#[inline(always)]
 pub fn exp<T: Lanes>(x: T) -> T {
     /// 1/2!, 1/3!, … 1/13!
     const TAYLOR: [[f64; 2]; 6] = [
@@ -41,13 +41,13 @@ pub fn exp<T: Lanes>(x: T) -> T {
     ];
     let (vanishes, ceiling) = (x.less(x.number(-746.0)), x.number(710.0));
     // Multiplying on into the subnormals is very slow on some processors, so work on 0 instead.
-    let x = T::choose(vanishes, x.number(0.0), T::choose(ceiling.less(x), ceiling, x));
+    let x = T::choose(vanishes, x.number(0.0), x.lesser_of(ceiling));
     let k = round(x * LOG2_E);
     let r = (x - k * LN_2_HIGH) - k * LN_2_LOW;
     let exp_r = (r * r * polynomial(r, TAYLOR) + r) + 1.0;
     // Scaling in two halves reaches the subnormals and infinity.
     let half = round(k * 0.5);
-    T::choose(vanishes, x, exp_r * two_to_the(half) * two_to_the(k - half))
+    T::choose(vanishes, x.number(0.0), exp_r * two_to_the(half) * two_to_the(k - half))
 }
 
 #[inline]
@@ -93,7 +93,7 @@ pub fn inv_logit<T: Lanes>(x: T) -> T {
 
 /// The larger of the two, or NaN if either is.
 pub fn max<T: Lanes>(a: T, b: T) -> T {
-    T::choose(b.equals(b), T::choose(a.less(b), b, a), b)
+    T::choose(b.equals(b), a.greater_of(b), b)
 }
 
 /// log(eᵃ + eᵇ)
@@ -101,6 +101,47 @@ pub fn log_add_exp<T: Lanes>(a: T, b: T) -> T {
     // Equal infinities have a gap of 0, not NaN.
     let gap = T::choose(a.equals(b), a.number(0.0), (a - b).abs());
     max(a, b) + log1p(exp(-gap))
+}
+
+/// Below this, the asymptotic series of log Γ and its derivative are reached by recurrence.
+const ASYMPTOTIC: f64 = 10.0;
+
+/// For positive x: a y from which the series converge, Γ(y)/Γ(x), and that ratio's derivative in x.
+fn raised<T: Lanes>(x: T) -> [T; 3] {
+    let (is_small, one) = (x.less(x.number(ASYMPTOTIC)), x.number(1.0));
+    // x (x + 1) … (x + 9), with (x + k)(x + 9 − k) = u + k (9 − k).
+    let u = x * (x + 9.0);
+    let times = |(product, slope): (T, T), term: f64| (product * (u + term), slope * (u + term) + product);
+    let (product, slope) = [8.0, 14.0, 18.0, 20.0].into_iter().fold((u, one), times);
+    let slope = T::choose(is_small, slope * (x + x + 9.0), x.number(0.0));
+    [T::choose(is_small, x + ASYMPTOTIC, x), T::choose(is_small, product, one), slope]
+}
+
+/// `routine` is called where x is not positive, or is vast.
+fn where_ordinary<T: Lanes>(x: T, routine: Routine, usual: T) -> T {
+    let is_vast = x.number(1e300).less(x);
+    x.call_where(T::choose(is_vast, x.number(0.0), x).at_most(x.number(0.0)), routine, usual)
+}
+
+/// log Γ by Stirling's series. Its error is absolute, about 10⁻¹⁴ near the zeros at 1 and 2.
+pub fn log_gamma<T: Lanes>(x: T) -> T {
+    const SERIES: [[f64; 2]; 3] =
+        [[1.0 / 12.0, -1.0 / 360.0], [1.0 / 1_260.0, -1.0 / 1_680.0], [1.0 / 1_188.0, -691.0 / 360_360.0]];
+    const HALF_LOG_TAU: f64 = 0.918_938_533_204_672_8;
+    let [y, ratio, _] = raised(x);
+    let inverse = x.number(1.0) / y;
+    let stirling = (y - 0.5) * log(y) - y + (inverse * polynomial(inverse * inverse, SERIES) + HALF_LOG_TAU);
+    where_ordinary(x, Routine::LogGamma, stirling - log(ratio))
+}
+
+/// The derivative of log Γ.
+pub fn digamma<T: Lanes>(x: T) -> T {
+    const SERIES: [[f64; 2]; 3] =
+        [[1.0 / 12.0, -1.0 / 120.0], [1.0 / 252.0, -1.0 / 240.0], [1.0 / 132.0, -691.0 / 32_760.0]];
+    let [y, ratio, slope] = raised(x);
+    let inverse = x.number(1.0) / y;
+    let z = inverse * inverse;
+    where_ordinary(x, Routine::Digamma, log(y) - inverse * 0.5 - z * polynomial(z, SERIES) - slope / ratio)
 }
 
 /// sin x for `Routine::Sin`, and cos x for `Routine::Cos`.

@@ -79,6 +79,20 @@ impl Interpreter {
 
 impl Evaluator for Interpreter {
     fn evaluate(&mut self, points: &[f64], first: &mut [f64], second: &mut [f64]) {
+        self.once(points, first, second);
+        if self.program.repeats > 1 {
+            let (mut points, [width, _]) = (points.to_vec(), self.program.widths());
+            for _ in 1..self.program.repeats {
+                let rows = points.chunks_mut(self.program.dimension).zip(first.chunks(width));
+                rows.for_each(|(point, result)| point[..width].copy_from_slice(result));
+                self.once(&points, first, second);
+            }
+        }
+    }
+}
+
+impl Interpreter {
+    fn once(&mut self, points: &[f64], first: &mut [f64], second: &mut [f64]) {
         let mut outputs = [first.iter_mut(), second.iter_mut()];
         for points in points.chunks(self.block * self.program.dimension) {
             self.compute(points);

@@ -25,6 +25,9 @@ pub trait Lanes:
     fn at_most(self, other: Self) -> Self::Mask;
     fn equals(self, other: Self) -> Self::Mask;
     fn choose(mask: Self::Mask, yes: Self, no: Self) -> Self;
+    /// `other` where it is less than `self`, and else `self`. [`Lanes::greater_of`] is its mirror.
+    fn lesser_of(self, other: Self) -> Self;
+    fn greater_of(self, other: Self) -> Self;
     fn and_bits(self, bits: u64) -> Self;
     fn or_bits(self, bits: u64) -> Self;
     /// Shifts the bits left by the width of the mantissa, and [`Lanes::shift_down`] right.
@@ -64,6 +67,12 @@ impl Lanes for f64 {
     fn choose(mask: bool, yes: f64, no: f64) -> f64 {
         if mask { yes } else { no }
     }
+    fn lesser_of(self, other: f64) -> f64 {
+        if other < self { other } else { self }
+    }
+    fn greater_of(self, other: f64) -> f64 {
+        if self < other { other } else { self }
+    }
     fn and_bits(self, bits: u64) -> f64 {
         f64::from_bits(self.to_bits() & bits)
     }
@@ -86,7 +95,7 @@ impl Lanes for f64 {
 
 macro_rules! routines {
     ($($name:ident($a:pat, $b:pat) => $value:expr,)*) => {
-        /// Functions that emitted code calls one lane at a time. It inlines sin and cos for all but huge angles.
+        /// Functions that emitted code calls one lane at a time. It inlines sin, cos and digamma for ordinary arguments.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Routine { $($name),* }
 
@@ -121,5 +130,5 @@ routines! {
     Erf(x, _) => libm::erf(x),
     Gamma(x, _) => libm::tgamma(x),
     LogGamma(x, _) => libm::lgamma(x),
-    Digamma(x, _) => crate::math::digamma(x),
+    Digamma(x, _) => crate::math::digamma_elsewhere(x),
 }

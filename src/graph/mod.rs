@@ -27,6 +27,7 @@ pub use term::Term;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 /// A node's place in its graph. Operands always come before the nodes that use them.
@@ -34,9 +35,9 @@ pub type Id = usize;
 pub type Indices = Rc<[u32]>;
 
 /// A number is a vector of length 1, and combines with a vector of any length.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Node {
-    /// Held as bits, so that constants can be hashed.
+    /// Held as bits, so that constants can be compared.
     Constant(Rc<[u64]>),
     /// Consecutive coordinates of the point at which the graph is evaluated.
     Input {
@@ -61,6 +62,24 @@ impl Node {
             Node::Apply(_, operands) => operands.clone(),
             Node::Reduce(_, source) | Node::Gather(source, _) => vec![*source],
             Node::Scatter { sources, .. } => sources.iter().map(|(source, _)| *source).collect(),
+        }
+    }
+}
+
+/// Long vectors are folded first: the standard hasher on all their bytes would be most of the time that a graph takes to build.
+impl Hash for Node {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let fold =
+            |so_far: u64, next: u64| (so_far.rotate_left(29) ^ next).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        match self {
+            Node::Constant(bits) => bits.iter().copied().fold(1, fold).hash(state),
+            Node::Input { start, .. } => start.hash(state),
+            Node::Apply(op, operands) => (op, operands).hash(state),
+            Node::Reduce(_, source) => source.hash(state),
+            Node::Gather(source, indices) => {
+                (source, indices.iter().map(|&at| at.into()).fold(1, fold)).hash(state)
+            }
+            Node::Scatter { .. } => self.operands().hash(state),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The table of operations: what each computes, and its derivatives.
 
 use super::Term;
-use super::elementary::{exp, inv_logit, log, log_add_exp, log1p, max, wave};
+use super::elementary::{digamma, exp, inv_logit, log, log_add_exp, log_gamma, log1p, max, wave};
 use super::lanes::{Lanes, Routine};
 use std::f64::consts::{FRAC_2_SQRT_PI, LN_10};
 
@@ -32,6 +32,8 @@ pub enum Op {
     Gate,
     /// Its operand if that is finite, and else 0, with no gradient. It is for a shift that cancels out.
     Shift,
+    /// log Γ for long sums. It is several times quicker than the routine, and less exact near its zeros.
+    Stirling,
     Call(Routine),
 }
 
@@ -64,8 +66,10 @@ impl Op {
             Op::Equal => indicator(a.equals(b)),
             Op::Choose => T::choose(a.equals(zero()), c, b),
             Op::Shift => T::choose(a.abs().less(a.number(f64::INFINITY)), a, zero()),
-            Op::Gate => T::choose(a.equals(zero()), a, b),
+            Op::Gate => T::choose(a.equals(zero()), zero(), b),
             Op::Call(routine @ (Routine::Sin | Routine::Cos)) => wave(a, routine),
+            Op::Stirling => log_gamma(a),
+            Op::Call(Routine::Digamma) => digamma(a),
             Op::Call(routine) => a.call(routine, b),
         }
     }
@@ -73,10 +77,14 @@ impl Op {
     /// Roughly the additions that take as long.
     pub fn cost(self) -> usize {
         match self {
-            Op::Call(_) => 60,
+            Op::Call(_) | Op::Stirling => 60,
             Op::Exp | Op::Log | Op::Log1p | Op::InvLogit | Op::LogAddExp => 20,
             _ => 1,
         }
+    }
+
+    pub(super) fn is_slow(self) -> bool {
+        self == Op::Divide || self.cost() > 1
     }
 
     /// `adjoint` times the derivative of `result` in operand number `which`, unless that is zero.
@@ -133,7 +141,7 @@ impl Op {
             (Op::Call(Routine::Tanh), _) => adjoint / a.call(Routine::Cosh).square(),
             (Op::Call(Routine::Erf), _) => adjoint * FRAC_2_SQRT_PI * (-a.square()).exp(),
             (Op::Call(Routine::Gamma), _) => adjoint * result * a.call(Routine::Digamma),
-            (Op::Call(Routine::LogGamma), _) => adjoint * a.call(Routine::Digamma),
+            (Op::Call(Routine::LogGamma) | Op::Stirling, _) => adjoint * a.call(Routine::Digamma),
         };
         // A branch that is not taken has adjoint 0, and must not bring in 0 × NaN.
         Some(Term::apply(Op::Gate, &[adjoint, product]))

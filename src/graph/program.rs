@@ -7,11 +7,14 @@ pub struct Program {
     /// Each node that the outputs need, with its length. `None` for the others.
     pub(super) nodes: Vec<Option<(Node, usize)>>,
     /// The nodes whose values, end to end, fill one row of each output.
-    pub(super) outputs: [Vec<Id>; 2],
+    pub(crate) outputs: [Vec<Id>; 2],
     /// The number of coordinates in a point.
     pub dimension: usize,
     /// Whether SIMD lanes run over elements, which decides the order of sums. See [`super::rows`].
     pub over_rows: bool,
+    /// Times that it is run on each point, with each of the first outputs replacing the input in its columns.
+    /// It is 1 if lanes run over elements.
+    pub repeats: usize,
 }
 
 impl Program {
@@ -24,7 +27,7 @@ impl Program {
             nodes.resize(id, None);
             nodes.push(Some((graph.term(id).node(), graph.term(id).length())));
         }
-        Program { nodes, outputs, dimension, over_rows: false }
+        Program { nodes, outputs, dimension, over_rows: false, repeats: 1 }
     }
 
     pub(super) fn steps(&self) -> impl Iterator<Item = (Id, &Node, usize)> {

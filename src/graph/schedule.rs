@@ -3,6 +3,9 @@
 use super::{Id, Node, Program};
 use std::collections::BTreeMap;
 
+/// Lengths at which a loop is worth splitting. Beyond them, what passes between the parts falls out of the cache.
+const SPLIT: std::ops::RangeInclusive<usize> = 64..=16_384;
+
 /// A loop over `length` elements, or straight-line code when that is 1. Passes run in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Pass {
@@ -47,6 +50,10 @@ impl Schedule {
             let stage = operands.iter().map(|&operand| ready[operand]).max().unwrap_or(0);
             ready[id] = match node {
                 Node::Constant(_) => 0,
+                // A processor overlaps short chains of operations better than long ones, so a slow one ends its loop.
+                Node::Apply(op, _) if program.over_rows && SPLIT.contains(&length) && op.is_slow() => {
+                    schedule.stream(program, id, Pass { stage, length }) + 1
+                }
                 Node::Input { .. } | Node::Apply(..) => schedule.stream(program, id, Pass { stage, length }),
                 // Reading out of order must wait until the source is whole.
                 Node::Gather(source, _) => {

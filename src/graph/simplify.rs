@@ -12,7 +12,7 @@ pub fn simpler<'g>(op: Op, operands: &[Term<'g>], length: usize) -> Option<Term<
         let columns: Vec<Vec<f64>> = operands.iter().filter_map(|operand| operand.values()).collect();
         let element = |at: usize| {
             op.compute(std::array::from_fn(|operand| {
-                columns.get(operand).map_or(0.0, |values| values[at % values.len()])
+                columns.get(operand).map_or(0.0, |values| values[at.min(values.len() - 1)])
             }))
         };
         // Gamma(200) overflows, but left as an operation it still has a logarithm.

@@ -105,15 +105,17 @@ enum Place {
 pub struct Wire<'c> {
     code: &'c RefCell<Code>,
     place: Place,
+    /// Its bits, if it is a constant.
+    known: Option<u64>,
 }
 
 impl<'c> Wire<'c> {
     pub fn locals(code: &'c RefCell<Code>, first: u32) -> Self {
-        Wire { code, place: Place::Locals(first) }
+        Wire { code, place: Place::Locals(first), known: None }
     }
 
     pub fn shared(code: &'c RefCell<Code>, local: u32) -> Self {
-        Wire { code, place: Place::Shared(local) }
+        Wire { code, place: Place::Shared(local), known: None }
     }
 
     // Out of line, since it holds every operation's code.
@@ -131,7 +133,7 @@ impl<'c> Wire<'c> {
     }
 
     pub fn constant(code: &'c RefCell<Code>, bits: u64) -> Self {
-        Wire { code, place: code.borrow_mut().constant(bits) }
+        Wire { code, place: code.borrow_mut().constant(bits), known: Some(bits) }
     }
 
     /// A new value. `write` leaves the vector for the given pair on the stack.
@@ -191,10 +193,25 @@ impl Lanes for Wire<'_> {
         instruction!([self, other], f64x2_le())
     }
     fn equals(self, other: Self) -> Self {
-        instruction!([self, other], f64x2_eq())
+        match self.known.zip(other.known) {
+            Some((a, b)) if f64::from_bits(a) == f64::from_bits(b) => Wire::constant(self.code, u64::MAX),
+            _ => instruction!([self, other], f64x2_eq()),
+        }
     }
     fn choose(mask: Self, yes: Self, no: Self) -> Self {
-        instruction!([yes, no, mask], v128_bitselect())
+        // A general choice is three machine instructions.
+        match (mask.known, yes.known, no.known) {
+            (Some(u64::MAX), ..) => yes,
+            (_, Some(0), _) => instruction!([no, mask], v128_andnot()),
+            (_, _, Some(0)) => instruction!([yes, mask], v128_and()),
+            _ => instruction!([yes, no, mask], v128_bitselect()),
+        }
+    }
+    fn lesser_of(self, other: Self) -> Self {
+        instruction!([self, other], f64x2_pmin())
+    }
+    fn greater_of(self, other: Self) -> Self {
+        instruction!([self, other], f64x2_pmax())
     }
     fn and_bits(self, bits: u64) -> Self {
         instruction!([self, Wire::constant(self.code, bits)], v128_and())

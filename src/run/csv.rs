@@ -10,6 +10,8 @@ impl Run {
         let mut text = String::from(".chain,.iteration");
         self.names.iter().for_each(|name| text.extend([",", name]));
         text.push('\n');
+        // Room for typical digits, since growing by doubling would take three times the memory.
+        text.reserve_exact(21 * store.values().len() + 12 * store.chains * store.rows().len());
         let mut digits = zmij::Buffer::new();
         for chain in (0..store.chains).filter(|_| !self.is_warming_up()) {
             let points = store.rows().map(|row| &row[chain * store.dimension..][..store.dimension]);

@@ -8,6 +8,7 @@ mod envelope;
 mod experiment;
 mod figures;
 mod findings;
+mod lending;
 mod measures;
 mod mixing;
 mod movement;
@@ -172,35 +173,57 @@ impl Run {
         Ok(())
     }
 
+    /// Warm-up's record is dropped only with the first kept iteration, so that the page never has an empty one to show.
+    fn is_ending_warmup(&self) -> bool {
+        self.iteration == self.warmup && self.warmup > 0
+    }
+
     fn iterate(&mut self) -> Result<()> {
-        // Warm-up's record is dropped only now, so that the page never has an empty one to show.
-        if self.iteration == self.warmup && self.warmup > 0 {
+        if self.is_ending_warmup() {
             self.record = self.record.after_warmup();
             self.movement = Movement::new(&self.positions, self.target.dimension());
             self.counts = Counts::default();
             self.kernel.end_warmup();
         }
+        self.move_chains(self.iteration + 1)?;
+        if !self.kernel.is_halted() {
+            self.note_iteration();
+        }
+        Ok(())
+    }
+
+    /// Makes the iteration with this number, and learns from it if it is part of warm-up.
+    fn move_chains(&mut self, iteration: u64) -> Result<()> {
         let transitions = &mut self.transitions[..self.chains.count()];
         self.kernel.transition(&mut self.chains, &mut self.density, transitions, &mut self.observer)?;
-        if self.kernel.is_halted() {
-            return Ok(());
-        }
-        self.iteration += 1;
-        if self.sampler.population.is_some() {
-            return Ok(());
-        }
-        if self.iteration <= self.warmup {
+        if iteration <= self.warmup && !self.kernel.is_halted() {
             if let Some(tuner) = &mut self.tuner {
-                tuner.learn(&mut self.chains, transitions);
+                tuner.learn(&mut self.chains, transitions, iteration);
             }
             self.kernel.adapt(&mut self.chains, transitions);
+        }
+        Ok(())
+    }
+
+    /// Counts and records the iteration that the chains have just made.
+    fn note_iteration(&mut self) {
+        self.iteration += 1;
+        if self.sampler.population.is_some() {
+            return;
+        }
+        if self.iteration <= self.warmup {
             self.warmup_evaluations = self.density.evaluations;
         }
+        let transitions = &self.transitions[..self.chains.count()];
         self.counts.proposed += transitions.len() as u64;
+        let count = |is: fn(&Transition) -> bool| {
+            transitions.iter().filter(|&transition| is(transition)).count() as u64
+        };
+        self.counts.accepted += count(|transition| transition.accepted);
         let mut divergent = Vec::new();
-        for (transition, &id) in transitions.iter().zip(&self.chains.ids) {
-            self.counts.accepted += u64::from(transition.accepted);
-            divergent.extend(transition.divergent.then_some(id));
+        if count(|transition| transition.divergent) > 0 {
+            let ids = transitions.iter().zip(&self.chains.ids);
+            divergent.extend(ids.filter(|(transition, _)| transition.divergent).map(|(_, &id)| id));
         }
         self.counts.divergent += divergent.len() as u64;
         self.update_positions();
@@ -213,7 +236,6 @@ impl Run {
         for chain in divergent.into_iter().filter(|_| self.iteration > self.warmup) {
             self.record.mark_divergence(row, chain);
         }
-        Ok(())
     }
 
     /// Converts the chains' points to the user's scale, and stops any that is no longer finite.
@@ -221,10 +243,10 @@ impl Run {
         let current = &self.chains.current;
         let live = current.position.len();
         convert(&mut self.to_user_scale, &current.position, &mut self.positions[..live]);
-        let finite = |values: &[f64]| values.iter().fold(true, |all, value| all & value.is_finite());
+
         if live == self.positions.len()
-            && finite(&self.positions)
-            && (self.to_user_scale.is_none() || finite(&current.position))
+            && is_finite(&self.positions)
+            && (self.to_user_scale.is_none() || is_finite(&current.position))
         {
             return;
         }
@@ -232,7 +254,8 @@ impl Run {
         self.positions.fill(f64::NAN);
         let mut keep = vec![true; self.chains.count()];
         for (row, &id) in self.chains.ids.iter().enumerate() {
-            keep[row] = finite(&converted[current.row(row)]) && finite(&current.position[current.row(row)]);
+            keep[row] =
+                is_finite(&converted[current.row(row)]) && is_finite(&current.position[current.row(row)]);
             if keep[row] {
                 self.positions[current.row(id)].copy_from_slice(&converted[current.row(row)]);
             } else {
@@ -293,9 +316,13 @@ impl Run {
     }
 }
 
+fn is_finite(values: &[f64]) -> bool {
+    values.iter().fold(true, |all, value| all & value.is_finite())
+}
+
 fn convert(to_user_scale: &mut Option<Box<dyn Evaluator>>, points: &[f64], converted: &mut [f64]) {
     match to_user_scale {
         Some(transform) => transform.evaluate(points, converted, &mut []),
-        None => converted.copy_from_slice(points),
+        None => crate::math::copy(converted, points),
     }
 }

@@ -1,5 +1,7 @@
 //! Notices chains that have stopped moving. Acceptance cannot tell: a tiny step may round to nothing.
 
+use crate::sampler::each_row;
+
 #[derive(Default)]
 pub struct Movement {
     dimension: usize,
@@ -23,16 +25,16 @@ impl Movement {
 
     #[inline]
     pub fn observe(&mut self, positions: &[f64]) {
-        for (chain, still_for) in self.still_for.iter_mut().enumerate() {
-            let row = chain * self.dimension..(chain + 1) * self.dimension;
-            let moved = positions[row.clone()]
-                .iter()
-                .zip(&self.previous[row])
-                .fold(false, |moved, (a, b)| moved | (a != b));
-            *still_for = if moved { 0 } else { *still_for + 1 };
-            self.moves += u64::from(moved);
-        }
-        self.previous.copy_from_slice(positions);
+        let (previous, still_for, mut moves) = (&mut self.previous[..], &mut self.still_for[..], 0);
+        each_row!(still_for.len(), self.dimension, |chain, row| {
+            let mut moved = false;
+            for (_, at) in row.places() {
+                moved |= std::mem::replace(&mut previous[at], positions[at]) != positions[at];
+            }
+            still_for[chain] = (still_for[chain] + 1) * u64::from(!moved);
+            moves += u64::from(moved);
+        });
+        self.moves += moves;
         self.iterations += 1;
     }
 

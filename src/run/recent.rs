@@ -1,6 +1,6 @@
 //! The latest iterations of the first few chains, never thinned, for traces and trails.
 
-use std::collections::VecDeque;
+use crate::math::append;
 
 pub const RECENT_CHAINS: usize = 8;
 const MOST_ITERATIONS: usize = 2_048;
@@ -10,7 +10,7 @@ pub struct Recent {
     dimension: usize,
     width: usize,
     capacity: usize,
-    values: VecDeque<f64>,
+    values: Vec<f64>,
 }
 
 impl Recent {
@@ -20,7 +20,7 @@ impl Recent {
             dimension,
             width,
             capacity: MOST_ITERATIONS.min(MOST_VALUES / width) * width,
-            values: VecDeque::new(),
+            values: Vec::new(),
         }
     }
 
@@ -30,7 +30,7 @@ impl Recent {
         if self.values.len() == 2 * self.capacity {
             self.values.drain(..self.capacity);
         }
-        self.values.extend(&row[..self.width]);
+        append(&mut self.values, &row[..self.width]);
     }
 
     /// Each chain's last values of one coordinate, up to `iterations` of them.

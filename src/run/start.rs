@@ -49,8 +49,7 @@ pub fn given(
             .zip(point)
             .map(|(unknown, &value)| unknown.bounds.to_sampler_scale(value))
             .collect();
-        let mut logp = [0.0];
-        density.values(&row, &mut logp);
+        let logp = values_at(&row, 1, density);
         if !logp[0].is_finite() {
             return Err(Error::new(format!(
                 "A chain cannot start at {}: the density there is {}.",
@@ -61,6 +60,13 @@ pub fn given(
         rows.extend(row);
     }
     Ok(rows.repeat(chains / points.len()))
+}
+
+/// By way of the gradient's program, which every run has. Most never compile the other.
+fn values_at(points: &[f64], count: usize, density: &mut dyn LogDensity) -> Vec<f64> {
+    let mut logp = vec![0.0; count];
+    density.values_and_gradients(points, &mut logp, &mut vec![0.0; points.len()]);
+    logp
 }
 
 fn not_finite(logp: f64) -> &'static str {
@@ -162,8 +168,7 @@ impl Search<'_> {
             for &chain in &waiting {
                 points.extend((0..dimension).map(|axis| coordinate(axis, &mut self.random[chain])));
             }
-            let mut values = vec![0.0; waiting.len()];
-            self.density.values(&points, &mut values);
+            let values = values_at(&points, waiting.len(), self.density);
             for ((chain, point), logp) in waiting.into_iter().zip(points.chunks(dimension)).zip(values) {
                 self.last_logp = logp;
                 if logp.is_finite() && logp > self.logp[chain] && point.iter().all(|value| value.is_finite())

@@ -1,6 +1,7 @@
 //! The draws themselves: all of them up to a limit, and after that evenly thinned.
 
 use crate::limits;
+use crate::math::append;
 
 pub struct Store {
     pub chains: usize,
@@ -52,7 +53,7 @@ impl Store {
                 self.values
                     .reserve_exact(self.values.len().max(row.len()).min(self.capacity - self.values.len()));
             }
-            self.values.extend_from_slice(row);
+            append(&mut self.values, row);
         }
         self.iterations += 1;
     }

@@ -4,7 +4,7 @@ use crate::target::LogDensity;
 use rand::{RngExt, SeedableRng};
 
 /// One chain's stream of random numbers.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Random(rand_xoshiro::Xoshiro256PlusPlus);
 
 impl Random {
@@ -13,7 +13,7 @@ impl Random {
     }
 
     /// Uniform on [0, 1).
-    #[inline]
+    #[inline(always)]
     pub fn uniform(&mut self) -> f64 {
         self.0.random()
     }
@@ -28,10 +28,51 @@ impl Random {
     pub fn normal(&mut self) -> f64 {
         self.0.sample(rand_distr::StandardNormal)
     }
+
+    /// As [`Random::normal`] for each, with the generator's state kept in registers.
+    pub fn fill_normal(&mut self, values: &mut [f64]) {
+        let mut local = self.clone();
+        values.fill_with(|| local.normal());
+        *self = local;
+    }
+}
+
+/// Runs the body for each of `count` chains, with its `row` of `dimension` coordinates. The body is compiled apart for
+/// one and for two, where setting up its inner loops would take longer than running them.
+macro_rules! each_row {
+    ($count:expr, $dimension:expr, |$chain:ident, $row:ident| $body:block) => {
+        match $dimension {
+            1 => $crate::sampler::each_row!(@ $count, 1, $chain, $row, $body),
+            2 => $crate::sampler::each_row!(@ $count, 2, $chain, $row, $body),
+            dimension => $crate::sampler::each_row!(@ $count, dimension, $chain, $row, $body),
+        }
+    };
+    (@ $count:expr, $dimension:expr, $chain:ident, $row:ident, $body:block) => {
+        for $chain in 0..$count {
+            let $row = $crate::sampler::Row { start: $chain * $dimension, length: $dimension };
+            $body
+        }
+    };
+}
+pub(crate) use each_row;
+
+/// One chain's place in an array that has a row for each.
+#[derive(Clone, Copy)]
+pub struct Row {
+    pub start: usize,
+    pub length: usize,
+}
+
+impl Row {
+    /// Each axis, with its place in the array.
+    #[inline(always)]
+    pub fn places(self) -> impl Iterator<Item = (usize, usize)> {
+        (0..self.length).map(move |axis| (axis, self.start + axis))
+    }
 }
 
 /// Points with the log-density and its gradient at each.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct Points {
     pub dimension: usize,
     pub position: Vec<f64>,
@@ -122,6 +163,7 @@ fn retain_rows<T>(values: &mut Vec<T>, keep: &[bool]) {
 }
 
 /// Each chain has its own random numbers and its own step size.
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Chains {
     pub current: Points,
     pub random: Vec<Random>,
@@ -135,6 +177,20 @@ impl Chains {
         let count = current.logp.len();
         let random = (0..count as u32).map(|chain| Random::new(seed, chain)).collect();
         Chains { current, random, step: vec![step; count], ids: (0..count).collect() }
+    }
+
+    /// One or more batches, end to end.
+    pub fn joined<'a>(mut parts: impl Iterator<Item = &'a Chains>) -> Chains {
+        let mut all = parts.next().expect("there is a first batch").clone();
+        for Chains { current, random, step, ids } in parts {
+            all.current.position.extend(&current.position);
+            all.current.logp.extend(&current.logp);
+            all.current.gradient.extend(&current.gradient);
+            all.random.extend_from_slice(random);
+            all.step.extend(step);
+            all.ids.extend(ids);
+        }
+        all
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 use super::tuning::Search;
 use super::{
     Chains, Fallback, Form, Kernel, Observer, Report, Sampler, Setting, Setup, Shape, Transition, metropolis,
+    packing,
 };
 use crate::math::{column_medians, mean};
 use crate::target::LogDensity;
@@ -42,17 +43,23 @@ pub const COMPONENTWISE: Sampler = Sampler {
 
 struct Componentwise {
     names: Vec<String>,
-    /// A row for each chain, by its number, as in the next two.
-    sds: Vec<f64>,
-    probabilities: Vec<f64>,
-    /// Empty if the sds were given.
-    searches: Vec<Search>,
-    tuned_for: u64,
+    /// One for each chain, by its number.
+    kept: Vec<Kept>,
     warmup: u64,
     /// For each chain, the value that its proposal has displaced, and the log-density at the proposal.
     displaced: Vec<f64>,
     logp: Vec<f64>,
+}
+
+/// The lists have an entry for each unknown.
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+struct Kept {
+    sds: Vec<f64>,
+    probabilities: Vec<f64>,
     accepted: Vec<u64>,
+    /// Empty if the sds were given.
+    searches: Vec<Search>,
+    /// In this phase of the run.
     sweeps: u64,
 }
 
@@ -60,7 +67,13 @@ impl Componentwise {
     fn new(setup: &Setup) -> Result<Componentwise> {
         let (dimension, given) = (setup.dimension(), setup.settings.is_given("step"));
         let row = if given { setup.settings.per_unknown("step", dimension)? } else { vec![1.0; dimension] };
-        let sds = row.repeat(setup.chains);
+        let kept = Kept {
+            sds: row,
+            probabilities: vec![0.0; dimension],
+            accepted: vec![0; dimension],
+            searches: vec![Search::new(1.0); if given { 0 } else { dimension }],
+            sweeps: 0,
+        };
         Ok(Componentwise {
             names: setup
                 .target
@@ -69,15 +82,10 @@ impl Componentwise {
                 .take(MOST_TOLD)
                 .map(|unknown| unknown.name.clone())
                 .collect(),
-            probabilities: vec![0.0; sds.len()],
-            searches: vec![Search::new(1.0); if given { 0 } else { sds.len() }],
-            sds,
-            tuned_for: 0,
+            kept: vec![kept; setup.chains],
             warmup: setup.warmup,
             displaced: vec![0.0; setup.chains],
             logp: vec![0.0; setup.chains],
-            accepted: vec![0; dimension],
-            sweeps: 0,
         })
     }
 
@@ -118,7 +126,7 @@ impl Kernel for Componentwise {
             for (chain, id) in ids.iter().enumerate() {
                 let value = &mut current.position[chain * dimension + axis];
                 self.displaced[chain] = *value;
-                *value += self.sds[id * dimension + axis] * random[chain].normal();
+                *value += self.kept[*id].sds[axis] * random[chain].normal();
             }
             target.values(&current.position, &mut self.logp[..ids.len()]);
             for (chain, id) in ids.iter().enumerate() {
@@ -135,42 +143,55 @@ impl Kernel for Componentwise {
                 }
                 if verdict.accepted {
                     (current.logp[chain], records[chain].accepted) = (logp, true);
-                    self.accepted[axis] += 1;
+                    self.kept[*id].accepted[axis] += 1;
                 } else {
                     current.position[chain * dimension + axis] = self.displaced[chain];
                 }
-                self.probabilities[id * dimension + axis] = verdict.probability;
+                self.kept[*id].probabilities[axis] = verdict.probability;
             }
         }
         if let Some(chain) = observer.watched.filter(|_| dimension > MOST_TOLD) {
             let rest = format!("and the other {} unknowns", dimension - MOST_TOLD);
             observer.show(Shape::Accepted, current.position[current.row(chain)].to_vec(), rest);
         }
-        self.sweeps += ids.len() as u64;
+        ids.iter().for_each(|&id| self.kept[id].sweeps += 1);
         Ok(())
     }
 
-    fn adapt(&mut self, _: &mut Chains, _: &[Transition]) {
-        self.tuned_for += 1;
-        for ((search, sd), &probability) in
-            self.searches.iter_mut().zip(&mut self.sds).zip(&self.probabilities)
-        {
-            *sd = search.learn(probability, GOAL, self.tuned_for, self.warmup);
+    fn adapt(&mut self, chains: &mut Chains, _: &[Transition]) {
+        for &id in &chains.ids {
+            let Kept { sds, probabilities, searches, sweeps, .. } = &mut self.kept[id];
+            for ((search, sd), &probability) in searches.iter_mut().zip(sds).zip(&*probabilities) {
+                *sd = search.learn(probability, GOAL, *sweeps, self.warmup);
+            }
         }
     }
 
     fn end_warmup(&mut self) {
-        self.accepted.fill(0);
-        self.sweeps = 0;
+        for kept in &mut self.kept {
+            kept.accepted.fill(0);
+            kept.sweeps = 0;
+        }
     }
 
-    fn report(&self, _: &Chains) -> Report {
-        let rates: Vec<f64> = self.accepted.iter().map(|&count| count as f64 / self.sweeps as f64).collect();
-        let sds = column_medians(&self.sds, rates.len());
+    fn pack(&self, chain: usize) -> Option<Vec<u8>> {
+        Some(packing::pack(&self.kept[chain]))
+    }
+
+    fn unpack(&mut self, chain: usize, bytes: &[u8]) -> Result<()> {
+        packing::unpack(bytes).map(|kept| self.kept[chain] = kept)
+    }
+
+    fn report(&self, chains: &Chains) -> Report {
+        let total = |count: &dyn Fn(&Kept) -> u64| self.kept.iter().map(count).sum::<u64>() as f64;
+        let sweeps = total(&|kept| kept.sweeps);
+        let rates: Vec<f64> =
+            (0..chains.current.dimension).map(|axis| total(&|kept| kept.accepted[axis]) / sweeps).collect();
+        let sds = column_medians(self.kept.iter().map(|kept| &kept.sds));
         Report {
             acceptance: Some(mean(&rates)),
             acceptance_by_unknown: Some(rates),
-            tuned: if self.searches.is_empty() { Vec::new() } else { vec![("step", sds.clone())] },
+            tuned: if self.kept[0].searches.is_empty() { Vec::new() } else { vec![("step", sds.clone())] },
             proposal_sds: Some(sds),
             ..Report::default()
         }

@@ -249,4 +249,8 @@ impl Kernel for Custom {
     fn sliders(&self) -> &[Slider] {
         &self.code().sliders
     }
+
+    fn pack(&self, _: usize) -> Option<Vec<u8>> {
+        Some(Vec::new())
+    }
 }

@@ -75,7 +75,8 @@ pub const HMC: Sampler = Sampler {
             leapfrogs: settings.number("leapfrogs") as usize,
             jitter: settings.number("jitter"),
             particles: Particles::new(settings.per_unknown("mass", dimension)?),
-            start_energy: Vec::new(),
+            energies: Default::default(),
+            test: Default::default(),
         }))
     },
 };
@@ -85,7 +86,9 @@ struct Hmc {
     /// A step that never varies can bring every trajectory back to where it began.
     jitter: f64,
     particles: Particles,
-    start_energy: Vec<f64>,
+    /// Each chain's, at the start and at the end.
+    energies: [Vec<f64>; 2],
+    test: metropolis::Test,
 }
 
 impl Kernel for Hmc {
@@ -96,47 +99,58 @@ impl Kernel for Hmc {
         records: &mut [Transition],
         observer: &mut Observer,
     ) -> Result<()> {
-        let particles = &mut self.particles;
-        particles.place_at(&chains.current);
-        self.start_energy.clear();
-        for (chain, (random, step)) in chains.random.iter_mut().zip(&chains.step).enumerate() {
-            particles.set_step(chain, step * (1.0 + self.jitter * (2.0 * random.uniform() - 1.0)));
-            for (at, mass) in particles.points.row(chain).zip(&particles.mass) {
-                particles.momentum[at] = mass.sqrt() * random.normal();
-            }
-            self.start_energy.push(particles.energy(chain));
-            observer.see(chain, || launch(particles, chain));
+        let Hmc {
+            leapfrogs,
+            jitter,
+            ref mut particles,
+            energies: [ref mut before, ref mut after],
+            ref mut test,
+        } = *self;
+        particles.launch(chains, |step, random| step * (1.0 + jitter * (2.0 * random.uniform() - 1.0)));
+        particles.energies(before);
+        match observer.watched {
+            Some(chain) => follow(particles, chain, leapfrogs, target, observer),
+            None => particles.leapfrog(target, leapfrogs),
         }
+        particles.energies(after);
 
-        note_energy(particles, 0, observer);
-        for leapfrogs in 1..=self.leapfrogs {
-            particles.leapfrog(target);
-            note_energy(particles, leapfrogs, observer);
-            if let Some(chain) = observer.watched {
-                let to = particles.points.position[particles.points.row(chain)].to_vec();
-                observer.events.push(Event::Leapfrog { to, step: particles.step(chain) });
-            }
-        }
-
-        for (chain, record) in records.iter_mut().enumerate() {
-            let error = particles.energy(chain) - self.start_energy[chain];
-            observer.see(chain, || Event::EnergyError(error));
-            *record = metropolis::test(chains, chain, &particles.points, -error, observer);
-            record.divergent = diverges(error);
-        }
+        let errors = || after.iter().zip(&*before).map(|(after, before)| after - before);
+        observer
+            .events
+            .extend(observer.watched.and_then(|chain| errors().nth(chain)).map(Event::EnergyError));
+        test.log_ratios.clear();
+        test.log_ratios.extend(errors().map(|error| -error));
+        test.apply(chains, &particles.points, records, observer);
+        records.iter_mut().zip(errors()).for_each(|(record, error)| record.divergent = diverges(error));
         Ok(())
+    }
+
+    fn pack(&self, _: usize) -> Option<Vec<u8>> {
+        Some(Vec::new())
     }
 }
 
-#[inline]
-fn note_energy(particles: &Particles, leapfrogs: usize, observer: &mut Observer) {
-    if let Some(chain) = observer.watched {
-        observer.energies.push([leapfrogs as f64, -particles.points.logp[chain], particles.energy(chain)]);
+/// The trajectory one step at a time, with each told.
+fn follow(
+    particles: &mut Particles,
+    chain: usize,
+    leapfrogs: usize,
+    target: &mut dyn LogDensity,
+    observer: &mut Observer,
+) {
+    observer.events.push(flick(particles, chain));
+    for done in 0..=leapfrogs {
+        if done > 0 {
+            particles.leapfrog(target, 1);
+            let to = particles.points.point(chain).to_vec();
+            observer.events.push(Event::Leapfrog { to, step: particles.step(chain) });
+        }
+        observer.energies.push([done as f64, -particles.points.logp[chain], particles.energy(chain)]);
     }
 }
 
 /// The momentum, and where three steps would end if no force acted.
-fn launch(particles: &Particles, chain: usize) -> Event {
+fn flick(particles: &Particles, chain: usize) -> Event {
     let row = particles.points.row(chain);
     let coast = |(at, mass): (usize, &f64)| {
         particles.points.position[at] + 3.0 * particles.step(chain) * particles.momentum[at] / mass

@@ -13,11 +13,12 @@ pub trait Proposal {
 pub struct Independence<P> {
     pub(super) law: P,
     pub(super) proposal: Points,
+    test: metropolis::Test,
 }
 
 impl<P> Independence<P> {
     pub fn new(law: P) -> Independence<P> {
-        Independence { law, proposal: Points::default() }
+        Independence { law, proposal: Points::default(), test: Default::default() }
     }
 }
 
@@ -29,7 +30,7 @@ impl<P: Proposal> Kernel for Independence<P> {
         records: &mut [Transition],
         observer: &mut Observer,
     ) -> Result<()> {
-        let Independence { law, proposal } = self;
+        let Independence { law, proposal, test } = self;
         proposal.shape_like(&chains.current);
         for (chain, point) in proposal.position.chunks_mut(proposal.dimension).enumerate() {
             law.draw(&mut chains.random[chain], point);
@@ -38,11 +39,10 @@ impl<P: Proposal> Kernel for Independence<P> {
         target.values(&proposal.position, &mut proposal.logp);
         let (forward, backward) =
             (law.log_densities(&proposal.position), law.log_densities(&chains.current.position));
-        for (chain, record) in records.iter_mut().enumerate() {
-            let log_ratio =
-                proposal.logp[chain] - chains.current.logp[chain] + backward[chain] - forward[chain];
-            *record = metropolis::test(chains, chain, proposal, log_ratio, observer);
+        for (chain, log_ratio) in test.compare(proposal, &chains.current).iter_mut().enumerate() {
+            *log_ratio = *log_ratio + backward[chain] - forward[chain];
         }
+        test.apply(chains, proposal, records, observer);
         Ok(())
     }
 }

@@ -29,6 +29,16 @@ pub trait Kernel {
     /// Called before the first kept iteration, so that the report leaves warm-up out.
     fn end_warmup(&mut self) {}
 
+    /// All that it keeps for the chain with this number, so that the chain can go on in another worker.
+    /// `None` if the chains depend on one another.
+    fn pack(&self, _chain: usize) -> Option<Vec<u8>> {
+        None
+    }
+
+    fn unpack(&mut self, _chain: usize, _bytes: &[u8]) -> Result<()> {
+        Ok(())
+    }
+
     fn phase(&self) -> Phase {
         Phase::Sampling
     }
@@ -115,7 +125,7 @@ impl Setup<'_> {
 }
 
 /// What happened to one chain in one iteration.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Transition {
     pub accepted: bool,
     /// The chance that the proposal had of being accepted.

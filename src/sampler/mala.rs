@@ -1,8 +1,8 @@
 //! The Metropolis-adjusted Langevin algorithm (Roberts and Tweedie, 1996).
 
 use super::{
-    Chains, Fallback, Form, Kernel, Observer, Points, Sampler, Setting, Transition, Tuning, langevin,
-    metropolis,
+    Chains, Fallback, Form, Kernel, Observer, Points, Sampler, Setting, Transition, Tuning, each_row,
+    langevin, metropolis,
 };
 use crate::Result;
 use crate::target::LogDensity;
@@ -41,6 +41,7 @@ pub const MALA: Sampler = Sampler {
 #[derive(Default)]
 pub struct Mala {
     proposal: Points,
+    test: metropolis::Test,
 }
 
 impl Kernel for Mala {
@@ -51,14 +52,19 @@ impl Kernel for Mala {
         records: &mut [Transition],
         observer: &mut Observer,
     ) -> Result<()> {
-        langevin::propose(chains, 1.0, &mut self.proposal, target, observer);
-        for (chain, record) in records.iter_mut().enumerate() {
-            let (current, proposal, gamma) = (&chains.current, &self.proposal, chains.step[chain]);
-            let forward = langevin::log_density(proposal, current, chain, gamma);
-            let backward = langevin::log_density(current, proposal, chain, gamma);
-            let log_ratio = proposal.logp[chain] - current.logp[chain] + backward - forward;
-            *record = metropolis::test(chains, chain, proposal, log_ratio, observer);
-        }
+        let Mala { proposal, test } = self;
+        langevin::propose(chains, 1.0, proposal, target, observer);
+        let (current, log_ratios) = (&chains.current, test.compare(proposal, &chains.current));
+        each_row!(chains.count(), current.dimension, |chain, row| {
+            let forward = langevin::log_density(proposal, current, row, chains.step[chain]);
+            let backward = langevin::log_density(current, proposal, row, chains.step[chain]);
+            log_ratios[chain] = log_ratios[chain] + backward - forward;
+        });
+        test.apply(chains, proposal, records, observer);
         Ok(())
+    }
+
+    fn pack(&self, _: usize) -> Option<Vec<u8>> {
+        Some(Vec::new())
     }
 }

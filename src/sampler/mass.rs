@@ -6,7 +6,7 @@
 use crate::math::{dot, square};
 use crate::matrix::Matrix;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Mass {
     /// 1/√m for each unknown.
     Diagonal(Vec<f64>),

@@ -22,6 +22,7 @@ pub mod metropolis;
 mod numerical_gibbs;
 mod nuts;
 mod observer;
+pub mod packing;
 mod rwm;
 mod settings;
 mod slice;
@@ -31,7 +32,8 @@ mod ula;
 mod underdamped;
 mod user_scale;
 
-pub use chains::{Chains, Points, Random};
+pub(crate) use chains::each_row;
+pub use chains::{Chains, Points, Random, Row};
 pub use custom::{Custom, Script, Style};
 pub use direct::{Envelope, EnvelopeView};
 pub use independence::{Independence, Proposal};
@@ -39,7 +41,7 @@ pub use kernel::{Causes, Course, Evidence, Kernel, Phase, Reading, Report, Setup
 pub use mala::Mala;
 pub use observer::{Event, Observer, Shape};
 pub use settings::{Fallback, Form, Setting, Settings};
-pub use tuning::{StepTuner, Tuning};
+pub use tuning::{Search, StepTuner, Tuning};
 pub use ula::Ula;
 
 use crate::Result;

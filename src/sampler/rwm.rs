@@ -2,7 +2,7 @@
 
 use super::{
     Chains, Event, Fallback, Form, Kernel, Observer, Points, Report, Sampler, Setting, Transition, Tuning,
-    metropolis,
+    each_row, metropolis,
 };
 use crate::Result;
 use crate::target::LogDensity;
@@ -35,6 +35,7 @@ pub const RWM: Sampler = Sampler {
         Ok(Box::new(RandomWalk {
             shape: setup.settings.step_shape(setup.dimension())?,
             proposal: Points::default(),
+            test: Default::default(),
         }))
     },
 };
@@ -43,6 +44,7 @@ struct RandomWalk {
     /// Each unknown's proposal sd, as a multiple of the chain's step.
     shape: Vec<f64>,
     proposal: Points,
+    test: metropolis::Test,
 }
 
 impl Kernel for RandomWalk {
@@ -53,22 +55,24 @@ impl Kernel for RandomWalk {
         records: &mut [Transition],
         observer: &mut Observer,
     ) -> Result<()> {
-        let (current, proposal) = (&chains.current, &mut self.proposal);
+        let (RandomWalk { shape, proposal, test }, Chains { current, random, step, .. }) =
+            (self, &mut *chains);
         proposal.shape_like(current);
-        for (chain, (random, step)) in chains.random.iter_mut().zip(&chains.step).enumerate() {
-            let (row, sd) = (|| current.row(chain), || self.shape.iter().map(|shape| step * shape));
-            for (at, sd) in row().zip(sd()) {
-                proposal.position[at] = current.position[at] + sd * random.normal();
+        let (from, to) = (&current.position[..], &mut proposal.position[..]);
+        each_row!(random.len(), current.dimension, |chain, row| {
+            let (random, step) = (&mut random[chain], step[chain]);
+            for (axis, at) in row.places() {
+                to[at] = from[at] + step * shape[axis] * random.normal();
             }
-            observer
-                .see(chain, || Event::Noise { centre: current.position[row()].to_vec(), sd: sd().collect() });
-            observer.see(chain, || Event::Proposal { point: proposal.position[row()].to_vec() });
+        });
+        if let Some(chain) = observer.watched {
+            let sd = shape.iter().map(|shape| step[chain] * shape).collect();
+            observer.events.push(Event::Noise { centre: current.point(chain).to_vec(), sd });
+            observer.events.push(Event::Proposal { point: proposal.point(chain).to_vec() });
         }
         target.values(&proposal.position, &mut proposal.logp);
-        for (chain, record) in records.iter_mut().enumerate() {
-            let log_ratio = proposal.logp[chain] - chains.current.logp[chain];
-            *record = metropolis::test(chains, chain, proposal, log_ratio, observer);
-        }
+        test.compare(proposal, current);
+        test.apply(chains, proposal, records, observer);
         Ok(())
     }
 
@@ -78,5 +82,9 @@ impl Kernel for RandomWalk {
             proposal_sds: Some(self.shape.iter().map(|shape| step * shape).collect()),
             ..Report::default()
         }
+    }
+
+    fn pack(&self, _: usize) -> Option<Vec<u8>> {
+        Some(Vec::new())
     }
 }

@@ -3,9 +3,10 @@
 use super::interval::Interval;
 use super::{
     Chains, Fallback, Form, Kernel, Observer, Reading, Report, Sampler, Setting, Setup, Shape, Transition,
+    packing,
 };
 use crate::Result;
-use crate::math::{column_medians, exp, log};
+use crate::math::{append, column_medians, exp, log};
 use crate::target::{LogDensity, Unknown};
 use crate::words::{count, number};
 
@@ -56,16 +57,22 @@ pub const SLICE: Sampler = Sampler {
 struct Slice {
     unknowns: Vec<Unknown>,
     most_widths: usize,
-    /// A row for each chain, by its number, as in the next.
-    widths: Vec<f64>,
-    moves: Vec<f64>,
-    /// `None` if the widths were given.
-    tuned_for: Option<f64>,
+    /// One for each chain, by its number.
+    kept: Vec<Kept>,
+    is_tuned: bool,
     /// The updates under way: each chain's row, its level and its interval.
     open: Vec<(usize, f64, Interval)>,
     points: Vec<f64>,
     logp: Vec<f64>,
-    updates: f64,
+}
+
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+struct Kept {
+    /// These two have an entry for each unknown.
+    widths: Vec<f64>,
+    moves: Vec<f64>,
+    /// These two are for this phase of the run.
+    sweeps: f64,
     evaluations: f64,
 }
 
@@ -79,14 +86,11 @@ impl Slice {
         Ok(Slice {
             unknowns: setup.target.unknowns().iter().take(MOST_TOLD).cloned().collect(),
             most_widths: setup.settings.number("maxWidths") as usize,
-            moves: row.repeat(setup.chains),
-            widths: row.repeat(setup.chains),
-            tuned_for: (!given).then_some(0.0),
+            kept: vec![Kept { moves: row.clone(), widths: row, sweeps: 0.0, evaluations: 0.0 }; setup.chains],
+            is_tuned: !given,
             open: Vec::new(),
             points: Vec::new(),
             logp: Vec::new(),
-            updates: 0.0,
-            evaluations: 0.0,
         })
     }
 
@@ -106,8 +110,7 @@ impl Slice {
             let height = 1.0 - random.uniform();
             self.open.push((row, current.logp[row] + log(height), Interval::new(self.most_widths, random)));
             if watched == Some(row) {
-                let (from, width) =
-                    (&current.position[current.row(row)], self.widths[ids[row] * dimension + axis]);
+                let (from, width) = (&current.position[current.row(row)], self.kept[ids[row]].widths[axis]);
                 telling = Some(Telling::begin(from, axis, width, height, &self.unknowns[axis], observer));
             }
         }
@@ -115,12 +118,13 @@ impl Slice {
             self.points.clear();
             for (row, _, interval) in &self.open {
                 let at = self.points.len() + axis;
-                self.points.extend_from_slice(&current.position[current.row(*row)]);
-                self.points[at] += interval.trial * self.widths[ids[*row] * dimension + axis];
+                self.kept[ids[*row]].evaluations += 1.0;
+                append(&mut self.points, current.point(*row));
+                self.points[at] += interval.trial * self.kept[ids[*row]].widths[axis];
             }
             self.logp.resize(self.open.len(), 0.0);
             target.values(&self.points, &mut self.logp);
-            self.evaluations += self.logp.len() as f64;
+
             let mut tried = self.logp.iter().zip(self.points.chunks(dimension));
             self.open.retain_mut(|(row, level, interval)| {
                 let Some((&logp, point)) = tried.next() else { return false };
@@ -131,13 +135,12 @@ impl Slice {
                 }
                 if done && inside {
                     let value = &mut current.position[*row * dimension + axis];
-                    self.moves[ids[*row] * dimension + axis] = (point[axis] - *value).abs();
+                    self.kept[ids[*row]].moves[axis] = (point[axis] - *value).abs();
                     (*value, current.logp[*row]) = (point[axis], logp);
                 }
                 !done
             });
         }
-        self.updates += ids.len() as f64;
     }
 }
 
@@ -214,32 +217,44 @@ impl Kernel for Slice {
             let point = chains.current.position[chains.current.row(row)].to_vec();
             observer.show(Shape::Accepted, point, "and so on for the rest".into());
         }
+        chains.ids.iter().for_each(|&id| self.kept[id].sweeps += 1.0);
         records.fill(Transition::MOVED);
         Ok(())
     }
 
     /// A running geometric mean, which one long move into a heavy tail does not upset.
-    fn adapt(&mut self, _: &mut Chains, _: &[Transition]) {
-        let Some(iterations) = &mut self.tuned_for else { return };
-        *iterations += 1.0;
-        let gain = 5.0 / (*iterations + 9.0);
-        for (width, moved) in self.widths.iter_mut().zip(&self.moves).filter(|(_, moved)| **moved > 0.0) {
-            *width = (*width * exp(gain * log(WIDTH_IN_MOVES * moved / *width))).min(1e80);
+    fn adapt(&mut self, chains: &mut Chains, _: &[Transition]) {
+        for &id in chains.ids.iter().filter(|_| self.is_tuned) {
+            let Kept { widths, moves, sweeps, .. } = &mut self.kept[id];
+            let gain = 5.0 / (*sweeps + 9.0);
+            for (width, moved) in widths.iter_mut().zip(&*moves).filter(|(_, moved)| **moved > 0.0) {
+                *width = (*width * exp(gain * log(WIDTH_IN_MOVES * moved / *width))).min(1e80);
+            }
         }
     }
 
     fn end_warmup(&mut self) {
-        (self.updates, self.evaluations) = (0.0, 0.0);
+        self.kept.iter_mut().for_each(|kept| (kept.sweeps, kept.evaluations) = (0.0, 0.0));
+    }
+
+    fn pack(&self, chain: usize) -> Option<Vec<u8>> {
+        Some(packing::pack(&self.kept[chain]))
+    }
+
+    fn unpack(&mut self, chain: usize, bytes: &[u8]) -> Result<()> {
+        packing::unpack(bytes).map(|kept| self.kept[chain] = kept)
     }
 
     fn report(&self, chains: &Chains) -> Report {
-        let widths = || ("step", column_medians(&self.widths, chains.current.dimension));
+        let widths = || ("step", column_medians(self.kept.iter().map(|kept| &kept.widths)));
+        let total = |count: fn(&Kept) -> f64| self.kept.iter().map(count).sum::<f64>();
         Report {
-            tuned: self.tuned_for.iter().map(|_| widths()).collect(),
+            tuned: self.is_tuned.then(widths).into_iter().collect(),
             readings: vec![Reading {
                 label: "cost of a slice",
                 meaning: "Evaluations for one update of one unknown. About five is as good as it gets.",
-                value: self.evaluations / self.updates,
+                value: total(|kept| kept.evaluations)
+                    / (total(|kept| kept.sweeps) * chains.current.dimension as f64),
             }],
             against_slow_mixing: Some("Run for longer or, if the unknowns are correlated, try NUTS.".into()),
             ..Report::default()

@@ -64,4 +64,8 @@ impl Kernel for Ula {
         records.fill(Transition::MOVED);
         Ok(())
     }
+
+    fn pack(&self, _: usize) -> Option<Vec<u8>> {
+        Some(Vec::new())
+    }
 }

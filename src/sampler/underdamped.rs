@@ -2,13 +2,14 @@
 
 use super::leapfrog::diverges;
 use super::mass::Mass;
+use super::packing;
 use super::tuning::WindowedTuner;
 use super::{
     Chains, Event, Fallback, Form, Kernel, Observer, Points, Random, Report, Sampler, Setting, Setup, Shape,
     Transition,
 };
 use crate::Result;
-use crate::math::{column_medians, dot, exp, median, square};
+use crate::math::{column_medians, copy, dot, exp, median, square};
 use crate::target::LogDensity;
 use crate::words::number;
 
@@ -75,10 +76,8 @@ struct Underdamped {
     /// Whether the step and the mass are adapted. A given step goes with masses of 1, unless they are given too.
     adapted: [bool; 2],
     guesses_mass: bool,
-    tuner: WindowedTuner,
-    /// One for each chain, by its number, and a row of momentum for each, which is empty at first.
-    masses: Vec<Mass>,
-    momentum: Vec<f64>,
+    /// Each chain's tuner and momentum, by its number.
+    kept: Vec<(WindowedTuner, Vec<f64>)>,
     next: Points,
     /// For each row, its momentum before the step, and the energy that is not the integrator's doing.
     before: Vec<f64>,
@@ -94,32 +93,19 @@ impl Underdamped {
             true => Mass::diagonal_of(&settings.per_unknown("mass", dimension)?),
             false => Mass::Diagonal(if tunes_step { setup.widths() } else { vec![1.0; dimension] }),
         };
-        let (momentum, next, before, energy) = Default::default();
+        let (next, before, energy) = Default::default();
         Ok(Underdamped {
             friction: settings.number("friction"),
             guesses_mass: adapted[1] && setup.warmup > 0 && setup.exact.answer().is_none(),
-            tuner: WindowedTuner::new(GOAL, adapted, setup.chains, dimension, setup.warmup),
-            masses: vec![mass; setup.chains],
+            kept: vec![
+                (WindowedTuner::new(GOAL, adapted, mass, setup.warmup), vec![0.0; dimension]);
+                setup.chains
+            ],
             adapted,
-            momentum,
             next,
             before,
             energy,
         })
-    }
-
-    fn begin(&mut self, chains: &mut Chains) {
-        let current = &chains.current;
-        self.momentum = vec![0.0; self.masses.len() * current.dimension];
-        for (row, &id) in chains.ids.iter().enumerate() {
-            self.momentum[current.row(id)].fill_with(|| chains.random[row].normal());
-            if self.adapted[0] {
-                chains.step[row] = WindowedTuner::FIRST_STEP;
-            }
-            if self.guesses_mass {
-                self.masses[id] = WindowedTuner::first_mass(&current.gradient[current.row(row)]);
-            }
-        }
     }
 }
 
@@ -136,6 +122,19 @@ fn shake(momentum: &mut [f64], damping: f64, random: &mut Random) -> f64 {
 }
 
 impl Kernel for Underdamped {
+    fn start(&mut self, chains: &mut Chains, _: &mut dyn LogDensity) -> Result<()> {
+        if self.adapted[0] {
+            chains.step.fill(WindowedTuner::FIRST_STEP);
+        }
+        for (row, (tuner, momentum)) in self.kept.iter_mut().enumerate() {
+            chains.random[row].fill_normal(momentum);
+            if self.guesses_mass {
+                tuner.mass = WindowedTuner::first_mass(&chains.current.gradient[chains.current.row(row)]);
+            }
+        }
+        Ok(())
+    }
+
     fn transition(
         &mut self,
         chains: &mut Chains,
@@ -143,18 +142,15 @@ impl Kernel for Underdamped {
         records: &mut [Transition],
         observer: &mut Observer,
     ) -> Result<()> {
-        if self.momentum.is_empty() {
-            self.begin(chains);
-        }
         let (current, next) = (&mut chains.current, &mut self.next);
         next.shape_like(current);
         next.position.copy_from_slice(&current.position);
-        self.before.clone_from(&self.momentum);
+        self.before.resize(current.position.len(), 0.0);
         self.energy.clear();
         for (row, &id) in chains.ids.iter().enumerate() {
-            let (mass, step) = (&self.masses[id], chains.step[row]);
-            let (position, momentum) =
-                (&mut next.position[current.row(row)], &mut self.momentum[current.row(id)]);
+            let (WindowedTuner { mass, .. }, momentum) = &mut self.kept[id];
+            let (position, step) = (&mut next.position[current.row(row)], chains.step[row]);
+            copy(&mut self.before[current.row(row)], momentum);
             let mut energy = kinetic(momentum) - current.logp[row];
             // Where the puck would coast to in three steps.
             let heading = |position: &[f64], momentum: &[f64]| {
@@ -179,10 +175,10 @@ impl Kernel for Underdamped {
         next.evaluate(target);
 
         for (row, (&id, record)) in chains.ids.iter().zip(records).enumerate() {
-            let (momentum, before) = (&mut self.momentum[current.row(id)], &self.before[current.row(id)]);
+            let ((tuner, momentum), before) = (&mut self.kept[id], &self.before[current.row(row)]);
             // A chain that falls from afar has a great deal of energy, and its error is judged against that.
             let heat = (kinetic(momentum) / current.dimension as f64).max(1.0);
-            self.masses[id].kick(momentum, &next.gradient[current.row(row)], chains.step[row] / 2.0);
+            tuner.mass.kick(momentum, &next.gradient[current.row(row)], chains.step[row] / 2.0);
             let error = kinetic(momentum) - next.logp[row] - self.energy[row];
             let hit_edge = !next.logp[row].is_finite() && heat < 1e6;
             // A given step is left to blow up.
@@ -220,15 +216,24 @@ impl Kernel for Underdamped {
     }
 
     fn adapt(&mut self, chains: &mut Chains, records: &[Transition]) {
-        self.tuner.learn(chains, &mut self.masses, records);
+        for (row, (&id, &record)) in chains.ids.iter().zip(records).enumerate() {
+            self.kept[id].0.learn(&chains.current, row, &mut chains.step[row], record);
+        }
+    }
+
+    fn pack(&self, chain: usize) -> Option<Vec<u8>> {
+        Some(packing::pack(&self.kept[chain]))
+    }
+
+    fn unpack(&mut self, chain: usize, bytes: &[u8]) -> Result<()> {
+        packing::unpack(bytes).map(|kept| self.kept[chain] = kept)
     }
 
     fn report(&self, chains: &Chains) -> Report {
-        let masses: Vec<f64> = self.masses.iter().take(64).flat_map(Mass::diagonal).collect();
-        let step =
-            if self.momentum.is_empty() { WindowedTuner::FIRST_STEP } else { median(chains.step.clone()) };
+        let masses = column_medians(self.kept.iter().map(|(tuner, _)| tuner.mass.diagonal()));
+        let step = median(chains.step.clone());
         Report {
-            tuned: [("step", vec![step]), ("mass", column_medians(&masses, chains.current.dimension))]
+            tuned: [("step", vec![step]), ("mass", masses)]
                 .into_iter()
                 .skip(usize::from(!self.adapted[0]))
                 .collect(),

@@ -9,6 +9,7 @@ pub mod distributions;
 mod draws;
 pub mod exact;
 mod exposed;
+mod expression;
 mod landmarks;
 mod model;
 pub(crate) mod names;
@@ -22,11 +23,13 @@ pub use density::{Formula, LogDensity};
 pub use product::Product;
 pub use source::Source;
 
-use crate::graph::{Compiler, Evaluator, Graph, Program, Term, gradient, rows};
+use crate::graph::{Compiler, Evaluator, Graph, Program, Term, rows};
 use crate::language::{self, canonical_name};
 use crate::{Error, Result, words};
+use expression::Expression;
 use model::{Model, Scale};
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 /// What an experiment supplies to a target's text, by canonical name.
 #[derive(Clone, Default)]
@@ -70,20 +73,20 @@ pub struct TargetDescription {
 }
 
 pub struct Target {
-    graph: Graph,
+    graph: Rc<Graph>,
     /// The same text read twice: with the unknowns themselves as inputs, and as samplers see them.
     user: Model,
     sampler: Model,
     /// If there is one, it gives the density, and the text gives only the unknowns.
     trained: Option<crate::ebm::Model>,
-    has_many_rows: bool,
+    is_rearranged: bool,
     pub description: TargetDescription,
 }
 
 impl Target {
     pub fn new(text: &str, given: &Given) -> Result<Target> {
         let statements = language::parse(text)?;
-        let graph = Graph::default();
+        let graph = Rc::new(Graph::default());
         let user = Model::build(&graph, &statements, given, Scale::User)?;
         let bounded = user.blocks.iter().any(|block| !block.bounds.is_free());
         let sampler =
@@ -94,11 +97,13 @@ impl Target {
             sliders: user.sliders.clone(),
             formulas: language::typeset(&statements, &block_names),
         };
-        let has_many_rows = given.data.values().any(|column| column.len() >= rows::LONG);
-        if has_many_rows && !crate::IS_WHOLE {
+        let blocks = user.blocks.iter().map(|block| graph.term(block.input).length());
+        let is_rearranged =
+            given.data.values().map(Vec::len).chain(blocks).any(|length| length >= rows::LONG);
+        if is_rearranged && !crate::IS_WHOLE {
             return crate::left_out();
         }
-        Ok(Target { graph, user, sampler, trained: None, has_many_rows, description })
+        Ok(Target { graph, user, sampler, trained: None, is_rearranged, description })
     }
 
     /// Refuses a value for a slider that neither the target nor the sampler's code declares.
@@ -132,20 +137,16 @@ impl Target {
 
     /// The text's log-density on the sampler's scale, Jacobian included, and its gradient if asked.
     pub fn sampler_density(&self, with_gradient: bool) -> Program {
-        self.program(self.graph.term(self.sampler.logp), with_gradient)
+        self.sampler_expression().program(with_gradient)
     }
 
-    fn program(&self, logp: Term, with_gradient: bool) -> Program {
-        let inputs: Vec<Term> = self.user.blocks.iter().map(|block| logp.graph.term(block.input)).collect();
-        let inputs = if with_gradient { &inputs[..] } else { &[] };
-        if crate::IS_WHOLE && self.has_many_rows {
-            return rows::program(self.dimension(), logp, inputs);
-        }
-        Program::new(
-            self.dimension(),
-            &[logp],
-            &if with_gradient { gradient(logp, inputs) } else { Vec::new() },
-        )
+    fn sampler_expression(&self) -> Expression {
+        self.expression(self.graph.term(self.sampler.logp))
+    }
+
+    fn expression(&self, logp: Term) -> Expression {
+        let inputs = self.user.blocks.iter().map(|block| block.input).collect();
+        Expression { graph: self.graph.clone(), logp: logp.id, inputs, is_rearranged: self.is_rearranged }
     }
 
     /// From the sampler's scale to the user's.
@@ -177,7 +178,7 @@ impl Target {
             }
             logp = logp + block.bounds.admits(value).choose(0.0, f64::NEG_INFINITY).sum();
         }
-        self.program(logp, with_gradient)
+        self.expression(logp).program(with_gradient)
     }
 
     /// Functions whose zeros may border the support, if there are any. See [`borders::of`].

@@ -70,6 +70,32 @@ impl CoreRun {
         Ok(self.0.step_within(iterations as u64, evaluations.ceil() as u64)?)
     }
 
+    pub fn lendable(&self) -> f64 {
+        if crate::IS_WHOLE { self.0.lendable() as f64 } else { 0.0 }
+    }
+
+    #[cfg(feature = "whole")]
+    pub fn lend(&self, shares: f64) -> Result<Vec<js_sys::Uint8Array>> {
+        let shares = Input::Number(shares).whole("shares", 1, self.0.chain_count())?;
+        Ok(self.0.lend(shares).iter().map(|share| share[..].into()).collect())
+    }
+
+    #[cfg(feature = "whole")]
+    pub fn travel(&mut self, share: &[u8], iterations: f64) -> Result<Vec<u8>> {
+        Ok(self
+            .0
+            .travel(share, Input::Number(iterations).whole("iterations", 1, self.0.longest_loan())? as u64)?)
+    }
+
+    #[cfg(feature = "whole")]
+    pub fn collect(&mut self, journeys: Vec<js_sys::Uint8Array>, iterations: f64) -> Result<()> {
+        let journeys: Vec<Vec<u8>> = journeys.iter().map(js_sys::Uint8Array::to_vec).collect();
+        Ok(self.0.collect(
+            &journeys,
+            Input::Number(iterations).whole("iterations", 1, limits::ITERATIONS)? as u64,
+        )?)
+    }
+
     #[wasm_bindgen(unchecked_return_type = "Story | undefined")]
     pub fn watch(&mut self, chain: f64, across: usize, up: usize) -> Result<JsValue> {
         let chain = Input::Number(chain).whole("chain", 0, self.0.chain_count() - 1)?;

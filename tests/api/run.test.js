@@ -128,3 +128,29 @@ test("the CSV holds exactly the draws", () => {
   const expected = xs.flatMap((chain, index) => Array.from(chain, (x, at) => [index + 1, at + 1, x, ys[index][at]]));
   expect(rows.map((row) => row.split(",").map(Number))).toEqual(expected);
 });
+
+// A watched trajectory is taken one gradient at a time, and any other in one fused call.
+test.each([1, 3, 21])("HMC gives %i chains the same draws whether or not it is watched", (chains) => {
+  const target =
+    "param a\nparam v[3] > 0\na ~ student_t(4, 0, 1)\nv ~ gamma(2, exp(a*[1, 0, 0.5]))\nlogp += -(v[1] - sum(v))^2";
+  const sampler = { kind: "hmc", leapfrogs: 7, mass: [1, 2, 3, 0.5] };
+  const [fused, watched] = [1, 2].map(() => new Run({ target, sampler, chains, warmup: 20 }));
+  fused.step(50);
+  for (let iteration = 0; iteration < 50; iteration++) watched.watch(0);
+  expect(fused.summary().acceptance).toBeGreaterThan(0.5);
+  expect(fused.csv()).toEqual(watched.csv());
+  expect(fused.summary().evaluations).toBe(chains * (1 + 50 * 7));
+});
+
+test("runs that share compiled code keep their own sliders, and outlive it in the cache", () => {
+  const centred = (m) =>
+    new Run({ target: "slider m = 1 in [0, 9]\nx ~ normal(m, 0.01)", sliders: { m }, sampler: { kind: "mala" } });
+  const runs = [3, 7].map(centred);
+  for (let terms = 1; terms < 40; terms++)
+    new Run({ target: `logp = -x^2${" + sin(x)".repeat(terms)}`, sampler: { kind: "mala" } }).free();
+  for (const [at, m] of [3, 7].entries()) {
+    runs[at].step(2000);
+    const { mean, mcse } = runs[at].summary().variables.x;
+    expect(Math.abs(mean - m)).toBeLessThan(4 * mcse);
+  }
+});

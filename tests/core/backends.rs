@@ -1,7 +1,7 @@
 //! The emitted WebAssembly, run in an independent interpreter, against the native back end.
 
 use crate::support::*;
-use mixwell::graph::elementary::wave;
+use mixwell::graph::elementary::{log_gamma, wave};
 use mixwell::graph::{Program, Routine, emit, interpret};
 use mixwell::math;
 use mixwell::sampler::Random;
@@ -150,4 +150,22 @@ fn sin_and_cos_are_within_two_units_in_the_last_place_of_libm() {
         }
         assert!(wave(f64::INFINITY, routine).is_nan() && wave(f64::NAN, routine).is_nan());
     }
+}
+
+#[test]
+fn inlined_log_gamma_and_digamma_agree_with_libm_and_with_closed_forms() {
+    let mut random = Random::new(7, 0);
+    let sizes = (0..50_000).map(|_| math::exp(4.0 * random.normal()));
+    for x in [1.0, 2.0, 10.0, 1e-300, 1e299, 1e301, 0.0, -2.5, -3.0, f64::INFINITY].into_iter().chain(sizes) {
+        assert_close(log_gamma(x), libm::lgamma(x), 2e-14, &format!("log Γ({x})"));
+    }
+    const EULER: f64 = 0.577_215_664_901_532_9;
+    for (start, mut expected) in [(1.0, -EULER), (0.5, -EULER - 2.0 * std::f64::consts::LN_2)] {
+        for x in (0..40).map(|whole| start + f64::from(whole)) {
+            assert_close(math::digamma(x), expected, 1e-14, &format!("ψ({x})"));
+            expected += 1.0 / x;
+        }
+    }
+    assert_close(math::digamma(-0.5), math::digamma(0.5) + 2.0, 1e-14, "ψ(−1/2)");
+    assert!(math::digamma(0.0).is_nan() && math::digamma(f64::NAN).is_nan() && log_gamma(f64::NAN).is_nan());
 }

@@ -7,7 +7,7 @@ use mixwell::graph::interpret;
 use mixwell::math::square;
 use mixwell::run::Effort;
 use mixwell::sampler::leapfrog::Particles;
-use mixwell::sampler::{Points, Sampler};
+use mixwell::sampler::{Chains, Points, Sampler};
 use mixwell::target::Formula;
 use serde_json::{Value, json};
 
@@ -153,17 +153,18 @@ fn mala_on_students_t_is_right_at_any_step() {
 fn neals_trajectory_ends_where_it_should() {
     let mut density = Formula::new(&target(&correlated(0.95)), interpret, 1).unwrap();
     let mut particles = Particles::new(vec![1.0; 2]);
-    particles.place_at(&Points::new(2, vec![-1.5, -1.55], &mut density));
+    particles
+        .launch(&mut Chains::new(Points::new(2, vec![-1.5, -1.55], &mut density), 0.25, 1), |step, _| step);
     particles.momentum = vec![-1.0, 1.0];
-    particles.set_step(0, 0.25);
+
     let before = particles.energy(0);
-    (0..25).for_each(|_| particles.leapfrog(&mut density));
+    particles.leapfrog(&mut density, 25);
     assert_close(particles.points.position[0], 0.609133, 5e-7, "x");
     assert_close(particles.points.position[1], 0.088195, 5e-7, "y");
     assert_close(particles.energy(0) - before, 0.411063, 5e-7, "energy error");
 
-    particles.set_step(0, -0.25);
-    (0..25).for_each(|_| particles.leapfrog(&mut density));
+    particles.momentum.iter_mut().for_each(|part| *part = -*part);
+    particles.leapfrog(&mut density, 25);
     assert_close(particles.points.position[0], -1.5, 1e-12, "x, run backwards");
 }
 

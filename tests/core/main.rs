@@ -21,6 +21,7 @@ mod formulas;
 mod gradients;
 mod invariance;
 mod language;
+mod lending;
 mod numerical_gibbs;
 mod nuts;
 mod particles;

@@ -64,7 +64,7 @@ fn rearranged_sums_agree_with_those_as_written_and_across_back_ends() {
     let mut random = Random::new(8, 0);
     let mut compared = 0;
     for case in 0..700 {
-        let given = columns(&mut random, 32 + case % 41);
+        let given = columns(&mut random, 8 + case % 73);
         let depth = pick(&mut random, &[0, 1, 2, 3]);
         let statement = pick(
             &mut random,
@@ -80,6 +80,7 @@ fn rearranged_sums_agree_with_those_as_written_and_across_back_ends() {
                 "k ~ bernoulli_logit(E)",
                 "k ~ poisson_log(E)",
                 "w ~ gamma(s, exp(E))",
+                "w ~ gamma(exp(E), s)",
                 "logp += log_mix(inv_logit(a), normal_lpdf(y, E, s), normal_lpdf(y, b, 1))",
             ],
         );

@@ -21,15 +21,9 @@ impl Kernel for MalaWithoutProposalRatio {
         observer: &mut Observer,
     ) -> mixwell::Result<()> {
         langevin::propose(chains, 1.0, &mut self.0, target, observer);
-        for (chain, record) in records.iter_mut().enumerate() {
-            *record = metropolis::test(
-                chains,
-                chain,
-                &self.0,
-                self.0.logp[chain] - chains.current.logp[chain],
-                observer,
-            );
-        }
+        let mut test = metropolis::Test::default();
+        test.compare(&self.0, &chains.current);
+        test.apply(chains, &self.0, records, observer);
         Ok(())
     }
 }

@@ -39,6 +39,26 @@ export class Run {
     this.#core.step(iterations, untilEvaluations);
   }
 
+  /** The iterations that the next loan of chains may take. 0 means that the next must be made by `step`. */
+  lendable(): number {
+    return this.#core.lendable();
+  }
+
+  /** The chains in this many shares, each of which another worker can move with `travel`. */
+  lend(shares: number): Uint8Array[] {
+    return this.#core.lend(shares);
+  }
+
+  /** Moves a share that any run of the same experiment has lent. This run stays as it was. */
+  travel(share: Uint8Array, iterations: number): Uint8Array {
+    return this.#core.travel(share, iterations);
+  }
+
+  /** Takes in what `travel` made of each share, in order. The result is that of `step(iterations)`. */
+  collect(journeys: Uint8Array[], iterations: number): void {
+    this.#core.collect(journeys, iterations);
+  }
+
   /**
    * Advances every chain by one iteration, and tells what one did, unless it has diverged. Chains count from 0.
    * The shapes show the two unknowns `axes`, or else the first two.

@@ -5,9 +5,10 @@ import { isTrained } from "../api/experiment.ts";
 import { codeVocabulary, type Experiment, Run, samplerCode, samplers, type TargetDescription } from "../api/index.ts";
 
 import { serve } from "../worker/serve.ts";
-import { BATCH_MILLISECONDS, stepUntil } from "../worker/step-until.ts";
+import { BATCH_MILLISECONDS } from "../worker/step-until.ts";
 import { codeOf } from "./code/drafts.ts";
 import { type Recoded, recode, rehearse } from "./code/prepare.ts";
+import { Crew } from "./crew.ts";
 import { type Handover, handoverOf, type MassSource, pointsOf } from "./handover.ts";
 import { Observatory } from "./observatory.ts";
 import { type Advance, NAMED_CHAINS, type Outlook, plottedNames, type Started, type Update } from "./protocol.ts";
@@ -18,6 +19,7 @@ import { loadFor } from "./starter.ts";
 /** Enough for most warm-ups, so that the first picture has a draw in it. */
 const FIRST_BATCH_MILLISECONDS = 25;
 
+const crew = new Crew();
 let observatory: Observatory | undefined;
 let lastStartSucceeded = false;
 let metropolis: { handover: Handover; unknowns: string } | undefined;
@@ -47,6 +49,7 @@ const methods = {
     if (observatory && handover) metropolis = { handover, unknowns: JSON.stringify(observatory.target.unknowns) };
     observatory?.run.free();
     observatory = new Observatory(run, keepWindow ? observatory?.home : undefined);
+    crew.turnTo(whole);
     const { target, exact } = observatory;
     const { chains } = run.progress();
     const starts = chains <= NAMED_CHAINS ? pointsOf(run) : [];
@@ -65,25 +68,21 @@ const methods = {
   },
 
   /** An advance that is only meant for the run just asked for. */
-  first(advance: Advance, outlook: Outlook): Update | undefined {
+  first(advance: Advance, outlook: Outlook): Promise<Update> | undefined {
     return lastStartSucceeded ? methods.advance(advance, outlook, FIRST_BATCH_MILLISECONDS) : undefined;
   },
 
-  advance(
+  async advance(
     { iterations, finishWarmup, watch, figures }: Advance,
     outlook: Outlook,
     budget = BATCH_MILLISECONDS,
-  ): Update {
+  ): Promise<Update> {
     const { run } = current();
     const deadline = performance.now() + budget;
     const { iteration, warmup } = run.progress();
-    const step = (chunk: number) => {
-      run.step(chunk);
-      return run.progress().live > 0;
-    };
-    const unshown = stepUntil(deadline, finishWarmup || outlook.skipWarmup ? warmup - iteration : 0, step);
+    const unshown = await crew.stepUntil(deadline, finishWarmup || outlook.skipWarmup ? warmup - iteration : 0, run);
     const watching = watch !== undefined && iterations > 0;
-    const left = unshown || stepUntil(deadline, iterations - Number(watching), step);
+    const left = unshown || (await crew.stepUntil(deadline, iterations - Number(watching), run));
     const story = watching && left === 0 ? run.watch(watch, plottedNames(current().target, outlook.axes)) : undefined;
     return { ...current().observe(outlook, figures), story, behind: left > 0 };
   },

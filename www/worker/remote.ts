@@ -21,7 +21,7 @@ export class Remote<Methods> {
   call<Name extends keyof Methods & string>(
     method: Name,
     ...parameters: Parameters<Method<Methods, Name>>
-  ): Promise<ReturnType<Method<Methods, Name>>> {
+  ): Promise<Awaited<ReturnType<Method<Methods, Name>>>> {
     this.#worker ??= this.#launch();
     this.#worker.postMessage({ method, parameters } satisfies Call);
     return new Promise((resolve, reject) => {

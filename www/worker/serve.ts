@@ -30,7 +30,9 @@ export function serve(methods: object, loadFor: (call: Call) => Promise<void> = 
   const answer = async (data: Call) => {
     try {
       await loadFor(data);
-      self.postMessage({ value: Reflect.get(methods, data.method).apply(methods, data.parameters) } satisfies Reply);
+      self.postMessage({
+        value: await Reflect.get(methods, data.method).apply(methods, data.parameters),
+      } satisfies Reply);
     } catch (error) {
       const { message, line, column, length, field } = error as InputError;
       self.postMessage({

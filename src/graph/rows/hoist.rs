@@ -1,7 +1,7 @@
 //! Carries single numbers that multiply a vector out through its products, so that they are applied once, after its sum.
 
 use super::totals::Totals;
-use crate::graph::{Id, Node, Op, Reduction, Term};
+use crate::graph::{Id, Node, Op, Reduction, Routine, Term};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stage {
@@ -52,6 +52,10 @@ pub fn hoist<'g>(roots: &[Term<'g>], stage: Stage) -> Vec<Term<'g>> {
         let (term, length) = (graph.term(id), graph.term(id).length());
         done[id] = match term.node() {
             Node::Constant(_) | Node::Input { .. } => Scaled::of(term),
+            // Scales and rates are often exponentials.
+            Node::Apply(Op::Log, ids) if let Node::Apply(Op::Exp, inner) = graph.term(ids[0]).node() => {
+                done[inner[0]]
+            }
             Node::Apply(op, ids) if length == 1 => {
                 Scaled::of(Term::apply(op, &ids.iter().map(|&id| whole(&done, id)).collect::<Vec<_>>()))
             }
@@ -122,6 +126,7 @@ fn apply<'g>(op: Op, operands: &[Scaled<'g>], last_is_product: bool, stage: Stag
         Op::LogAddExp if stage == Stage::Last && b.whole().as_number() == Some(0.0) => {
             Scaled::of(a.whole().max(0.0) + small(a.whole()).map(Op::Log1p))
         }
+        Op::Call(Routine::LogGamma) => Scaled::of(a.whole().map(Op::Stirling)),
         Op::InvLogit if stage == Stage::Last => {
             let (x, small) = (a.whole(), small(a.whole()));
             Scaled::of(x.less(0.0).choose(small, 1.0) / (small + 1.0))

@@ -14,7 +14,9 @@ use super::{Program, Reduction, Term, gradient};
 use hoist::{Stage, hoist};
 
 /// A vector this long is worth the rearranging.
-pub const LONG: usize = 32;
+pub const LONG: usize = 8;
+/// With a vector this long, lanes are better spent on its elements than on several points.
+const MANY: usize = 32;
 /// Elements that are worked on together: four vectors of two lanes.
 const GROUP: usize = 8;
 
@@ -24,7 +26,7 @@ pub fn program(dimension: usize, logp: Term, inputs: &[Term]) -> Program {
     let outputs = hoist(&[vec![logp], gradient(logp, inputs)].concat(), Stage::Last);
     let program = Program::new(dimension, &outputs[..1], &outputs[1..]);
     // Rearranging may have left nothing long.
-    let over_rows = program.steps().any(|(_, node, length)| length >= LONG && !node.operands().is_empty());
+    let over_rows = program.steps().any(|(_, node, length)| length >= MANY && !node.operands().is_empty());
     Program { over_rows, ..program }
 }
 

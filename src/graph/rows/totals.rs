@@ -1,7 +1,7 @@
 //! Sums of vectors, taken apart so that as little as possible is computed for each element.
 
 use super::linear::Linear;
-use super::{GROUP, LONG, pairwise};
+use super::{GROUP, LONG, MANY, pairwise};
 use crate::graph::{Id, Node, Op, Term};
 use std::collections::HashMap;
 
@@ -46,7 +46,9 @@ impl<'g> Totals<'g> {
             Op::Choose if a.length() == 1 => a.choose(total(operands[1]), total(b)),
             Op::Multiply if a.id == b.id => Linear::of(a)?.sum_of_squares(),
             Op::Multiply => Linear::of(term)?.sum(),
-            Op::Log1p if joins_logs && is_never_negative(a, DEEPEST / 3) => sum_of_logs(a),
+            Op::Log1p if joins_logs && term.length() >= MANY && is_never_negative(a, DEEPEST / 3) => {
+                sum_of_logs(a)
+            }
             _ => return None,
         })
     }

@@ -111,7 +111,7 @@ impl Starts {
                 shaped.draw(POOL, work)?.iter().map(|&value| rounded(value, shaped.scale / 10.0)).collect();
             (Box::new(shaped), pool)
         };
-        let (centre, mut random) = (column_medians(&pool, dimension), work.random());
+        let (centre, mut random) = (column_medians(pool.chunks(dimension)), work.random());
         let mut starts = Vec::new();
         for mut stretch in STRETCHES {
             let draw = &pool[random.below(pool.len() / dimension) * dimension..][..dimension];

@@ -49,7 +49,7 @@ impl Kernel for Metropolised {
         observer: &mut Observer,
     ) -> Result<()> {
         self.kernel.transition(chains, target, records, observer)?;
-        let Independence { law, proposal } = &mut self.kernel;
+        let Independence { law, proposal, .. } = &mut self.kernel;
         if let Some(envelope) = &mut self.envelope {
             let logq = law.log_densities(&proposal.position);
             for (row, &first) in law.drawn.get_mut().iter().enumerate() {

@@ -49,6 +49,7 @@ struct Learning {
     searches: Vec<Search>,
     schedule: Schedule,
     proposal: Points,
+    test: metropolis::Test,
 }
 
 fn build(setup: &Setup, learner: Box<dyn Learner>, best_step: f64) -> Result<Box<dyn Kernel>> {
@@ -62,6 +63,7 @@ fn build(setup: &Setup, learner: Box<dyn Learner>, best_step: f64) -> Result<Box
         searches: vec![Search::new(best_step); setup.chains],
         schedule: Schedule::new(setup.warmup - scouting),
         proposal: Points::default(),
+        test: Default::default(),
     }))
 }
 
@@ -98,10 +100,8 @@ impl Kernel for Learning {
             observer.see(row, || Event::Proposal { point: point.to_vec() });
         }
         target.values(&proposal.position, &mut proposal.logp);
-        for (row, record) in records.iter_mut().enumerate() {
-            let log_ratio = proposal.logp[row] - chains.current.logp[row];
-            *record = metropolis::test(chains, row, proposal, log_ratio, observer);
-        }
+        self.test.compare(proposal, &chains.current);
+        self.test.apply(chains, proposal, records, observer);
         Ok(())
     }
 

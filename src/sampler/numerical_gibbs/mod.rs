@@ -7,7 +7,9 @@
 mod axis;
 mod sketch;
 
-use super::{Causes, Chains, Event, Kernel, Observer, Random, Report, Setup, Shape, Transition, metropolis};
+use super::{
+    Causes, Chains, Event, Kernel, Observer, Random, Report, Setup, Shape, Transition, metropolis, packing,
+};
 use crate::finding::{Finding, FindingKind};
 use crate::math::{log, sorted};
 use crate::target::LogDensity;
@@ -24,14 +26,22 @@ const SHOWN_CELLS: usize = 60;
 
 pub struct NumericalGibbs {
     axes: Vec<Axis>,
-    /// A row for each chain, by its number. They follow the chain during warm-up, and are then fixed.
-    frames: Vec<Frame>,
-    is_adapting: bool,
+    /// One for each chain, by its number.
+    kept: Vec<Kept>,
+
     sketch: Sketch,
-    updates: u64,
-    accepted: u64,
     /// Quadrature says more than a conditional can about whether a target is proper.
     is_integrated: bool,
+}
+
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+struct Kept {
+    /// One for each unknown. They follow the chain during warm-up, and are then fixed.
+    frames: Vec<Frame>,
+    is_settled: bool,
+    updates: u64,
+    accepted: u64,
+    /// The last axis whose conditional did not integrate.
     endless: Option<usize>,
 }
 
@@ -78,14 +88,19 @@ impl NumericalGibbs {
     pub fn new(setup: &Setup) -> NumericalGibbs {
         let axes: Vec<Axis> = (0..setup.dimension()).map(|axis| Axis::new(setup, axis)).collect();
         NumericalGibbs {
-            frames: axes.iter().map(|axis| axis.first_frame).collect::<Vec<_>>().repeat(setup.chains),
+            kept: vec![
+                Kept {
+                    frames: axes.iter().map(|axis| axis.first_frame).collect(),
+                    is_settled: setup.warmup == 0,
+                    ..Kept::default()
+                };
+                setup.chains
+            ],
             axes,
-            is_adapting: setup.warmup > 0,
+
             sketch: Sketch::default(),
-            updates: 0,
-            accepted: 0,
+
             is_integrated: !matches!(setup.exact, Exact::Unknown(_)),
-            endless: None,
         }
     }
 
@@ -93,11 +108,11 @@ impl NumericalGibbs {
     fn update(
         &mut self,
         line: &mut Line,
-        slot: usize,
+        chain: usize,
         random: &mut Random,
         observer: Option<&mut Observer>,
     ) -> bool {
-        let (axis, frame) = (&self.axes[line.axis], self.frames[slot]);
+        let (axis, frame) = (&self.axes[line.axis], self.kept[chain].frames[line.axis]);
         let first = axis.first_nodes(frame, random);
         let outcome = self.sketch.build(first, frame, &mut |positions| line.values(positions));
         let (sketch, from, width) = (&self.sketch, line.point[line.axis], 4.0 * frame.scale);
@@ -121,16 +136,17 @@ impl NumericalGibbs {
                 ": a local step, as its conditional was not found",
             )
         } else {
-            self.endless = Some(line.axis);
+            self.kept[chain].endless = Some(line.axis);
             (
                 line.step_locally(width, random, &|_, _| true),
                 ": a local step, as its conditional does not integrate",
             )
         };
 
-        if self.is_adapting && outcome != Outcome::Endless {
+        if !self.kept[chain].is_settled && outcome != Outcome::Endless {
             let to = line.point[line.axis];
-            self.frames[slot] = Frame::new(to, 0.8 * frame.scale + 0.2 * (to - from).abs(), frame.limit);
+            self.kept[chain].frames[line.axis] =
+                Frame::new(to, 0.8 * frame.scale + 0.2 * (to - from).abs(), frame.limit);
         }
         if let Some(observer) = observer {
             if outcome == Outcome::Found {
@@ -184,9 +200,10 @@ impl Kernel for NumericalGibbs {
             for axis in 0..dimension {
                 line.axis = axis;
                 let told = (is_watched && axis < MOST_TOLD).then_some(&mut *observer);
-                let moved = self.update(&mut line, ids[chain] * dimension + axis, &mut random[chain], told);
+                let moved = self.update(&mut line, ids[chain], &mut random[chain], told);
                 records[chain].accepted |= moved;
-                self.accepted += u64::from(moved);
+                self.kept[ids[chain]].accepted += u64::from(moved);
+                self.kept[ids[chain]].updates += 1;
             }
             if is_watched {
                 let words = match dimension.saturating_sub(MOST_TOLD) {
@@ -196,16 +213,27 @@ impl Kernel for NumericalGibbs {
                 observer.show(Shape::Accepted, line.point.to_vec(), words);
             }
         }
-        self.updates += current.position.len() as u64;
+
         Ok(())
     }
 
     fn end_warmup(&mut self) {
-        (self.is_adapting, self.updates, self.accepted, self.endless) = (false, 0, 0, None);
+        self.kept.iter_mut().for_each(|kept| {
+            (kept.is_settled, kept.updates, kept.accepted, kept.endless) = (true, 0, 0, None)
+        });
+    }
+
+    fn pack(&self, chain: usize) -> Option<Vec<u8>> {
+        Some(packing::pack(&self.kept[chain]))
+    }
+
+    fn unpack(&mut self, chain: usize, bytes: &[u8]) -> Result<()> {
+        packing::unpack(bytes).map(|kept| self.kept[chain] = kept)
     }
 
     fn report(&self, _: &Chains) -> Report {
-        let improper = self.endless.filter(|_| !self.is_integrated).map(|axis| Finding {
+        let total = |count: fn(&Kept) -> u64| self.kept.iter().map(count).sum::<u64>() as f64;
+        let improper = self.kept.iter().find_map(|kept| kept.endless).filter(|_| !self.is_integrated).map(|axis| Finding {
             kind: FindingKind::Improper,
             message: format!(
                 "Given the other unknowns, the density of {} has not fallen off by the time the numbers overflow, so the \
@@ -214,7 +242,7 @@ impl Kernel for NumericalGibbs {
             ),
         });
         Report {
-            acceptance: Some(self.accepted as f64 / self.updates as f64),
+            acceptance: Some(total(|kept| kept.accepted) / total(|kept| kept.updates)),
             causes: Some(Causes {
                 lost: "A conditional has mass beyond the largest number. Check that the target is proper.",
                 stuck: "No unknown can change while the others stay fixed. Try another start, or another sampler.",

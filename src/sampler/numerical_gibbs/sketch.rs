@@ -16,7 +16,7 @@ const MOST_NODES: usize = 400;
 const DEFENCE: f64 = 1e-3;
 
 /// Where the search for nodes starts, and how far it may go.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct Frame {
     pub centre: f64,
     pub scale: f64,

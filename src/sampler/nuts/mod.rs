@@ -3,7 +3,9 @@
 //! Trees take different times to grow. So each is advanced one leapfrog step at a time, and the
 //! gradients that all the growing trees need are asked for together.
 
+mod end;
 mod narration;
+mod pairs;
 mod stretch;
 mod tree;
 
@@ -11,9 +13,11 @@ use super::mass::Mass;
 use super::tuning::WindowedTuner;
 use super::{
     Chains, Fallback, Form, Kernel, Observer, Points, Reading, Report, Sampler, Setting, Setup, Transition,
+    packing,
 };
 use crate::target::LogDensity;
 use crate::{Result, limits, math};
+use serde::{Deserialize, Serialize};
 use tree::{Ending, Tree};
 
 /// Trees that grow at once. More would take memory and gain no speed.
@@ -80,21 +84,19 @@ struct Nuts {
     most_depth: u32,
     /// Whether the step and the mass are adapted.
     adapted: [bool; 2],
-    tuner: WindowedTuner,
-    /// One for each chain, by its number, or one for all.
-    masses: Vec<Mass>,
+    /// One for each chain, by its number.
+    learnt: Vec<(WindowedTuner, Totals)>,
     /// With no warm-up to correct a first guess, masses stay at 1.
     guesses_mass: bool,
-    begun: bool,
+
     /// Boxed, since they change places as they finish.
     #[expect(clippy::vec_box)]
     trees: Vec<Box<Tree>>,
     /// The growing end of each tree.
     tips: Points,
-    totals: Totals,
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Totals {
     trees: f64,
     leapfrogs: f64,
@@ -108,36 +110,35 @@ impl Nuts {
         let adapted = ["step", "mass"].map(|name| !settings.is_given(name));
         let given =
             if adapted[1] { vec![1.0; dimension] } else { settings.per_unknown("mass", dimension)? };
-        let (goal, guesses_mass) = (settings.number("targetAcceptance"), adapted[1] && setup.warmup > 0);
+        let tuner = WindowedTuner::new(
+            settings.number("targetAcceptance"),
+            adapted,
+            Mass::diagonal_of(&given),
+            setup.warmup,
+        );
         Ok(Nuts {
             most_depth: settings.number("maxDepth") as u32,
             adapted,
-            tuner: WindowedTuner::new(goal, adapted, setup.chains, dimension, setup.warmup),
-            masses: vec![Mass::diagonal_of(&given); if guesses_mass { setup.chains } else { 1 }],
-            begun: false,
+            learnt: vec![(tuner, Totals::default()); setup.chains],
+
             trees: (0..setup.chains.min(MOST_TREES)).map(|_| Box::new(Tree::new(dimension))).collect(),
             tips: Points { dimension, ..Points::default() },
-            totals: Totals::default(),
-            guesses_mass,
+            guesses_mass: adapted[1] && setup.warmup > 0,
         })
     }
-
-    fn begin(&mut self, chains: &mut Chains) {
-        self.begun = true;
-        if self.adapted[0] {
-            chains.step.fill(WindowedTuner::FIRST_STEP);
-        }
-        for (row, &id) in chains.ids.iter().enumerate().filter(|_| self.guesses_mass) {
-            self.masses[id] = WindowedTuner::first_mass(&chains.current.gradient[chains.current.row(row)]);
-        }
-    }
-}
-
-fn mass_of<'a>(masses: &'a [Mass], chains: &Chains, row: usize) -> &'a Mass {
-    &masses[chains.ids[row].min(masses.len() - 1)]
 }
 
 impl Kernel for Nuts {
+    fn start(&mut self, chains: &mut Chains, _: &mut dyn LogDensity) -> Result<()> {
+        if self.adapted[0] {
+            chains.step.fill(WindowedTuner::FIRST_STEP);
+        }
+        for (row, (tuner, _)) in self.learnt.iter_mut().enumerate().filter(|_| self.guesses_mass) {
+            tuner.mass = WindowedTuner::first_mass(&chains.current.gradient[chains.current.row(row)]);
+        }
+        Ok(())
+    }
+
     fn transition(
         &mut self,
         chains: &mut Chains,
@@ -145,14 +146,12 @@ impl Kernel for Nuts {
         records: &mut [Transition],
         observer: &mut Observer,
     ) -> Result<()> {
-        if !self.begun {
-            self.begin(chains);
-        }
-        let Nuts { trees, tips, masses, totals, .. } = self;
+        let Nuts { trees, tips, learnt, .. } = self;
+        let mut ratios = [0.0; MOST_TREES];
         let (mut growing, mut planted) = (0, 0);
         loop {
             while growing < trees.len() && planted < chains.count() {
-                trees[growing].plant(planted, mass_of(masses, chains, planted), chains, observer);
+                trees[growing].plant(planted, &learnt[chains.ids[planted]].0.mass, chains, observer);
                 (growing, planted) = (growing + 1, planted + 1);
             }
             if growing == 0 {
@@ -161,15 +160,20 @@ impl Kernel for Nuts {
             if tips.logp.len() != growing {
                 tips.resize(growing);
             }
-            for (tree, tip) in trees.iter_mut().zip(tips.position.chunks_exact_mut(tips.dimension)) {
-                math::copy(tip, tree.reach(mass_of(masses, chains, tree.row)));
+            for (at, tree) in trees[..growing].iter_mut().enumerate() {
+                let span = tips.row(at);
+                tree.reach(&learnt[chains.ids[tree.row]].0.mass, &mut tips.position[span]);
             }
             tips.evaluate(target);
+            for (at, tree) in trees[..growing].iter_mut().enumerate() {
+                let mass = &learnt[chains.ids[tree.row]].0.mass;
+                ratios[at] = tree.land(tips.logp[at], &tips.gradient[tips.row(at)], mass);
+            }
+            math::exp_each(&mut ratios[..growing.next_multiple_of(2)]);
             for at in (0..growing).rev() {
                 let tree = &mut trees[at];
-                let (mass, leaf) =
-                    (mass_of(masses, chains, tree.row), (tips.logp[at], &tips.gradient[tips.row(at)]));
-                let Some(ending) = tree.grow(leaf, mass, self.most_depth, chains, observer) else { continue };
+                let Some(ending) = tree.grow(ratios[at], self.most_depth, chains, observer) else { continue };
+                let totals = &mut learnt[chains.ids[tree.row]].1;
                 let probability = tree.acceptance / f64::from(tree.leapfrogs);
                 records[tree.row] =
                     Transition { accepted: tree.moved, probability, divergent: ending == Ending::Diverged };
@@ -184,23 +188,36 @@ impl Kernel for Nuts {
     }
 
     fn adapt(&mut self, chains: &mut Chains, records: &[Transition]) {
-        self.tuner.learn(chains, &mut self.masses, records);
+        for (row, (&id, &record)) in chains.ids.iter().zip(records).enumerate() {
+            self.learnt[id].0.learn(&chains.current, row, &mut chains.step[row], record);
+        }
     }
 
     fn end_warmup(&mut self) {
-        self.totals = Totals::default();
+        self.learnt.iter_mut().for_each(|(_, totals)| *totals = Totals::default());
+    }
+
+    fn pack(&self, chain: usize) -> Option<Vec<u8>> {
+        Some(packing::pack(&self.learnt[chain]))
+    }
+
+    fn unpack(&mut self, chain: usize, bytes: &[u8]) -> Result<()> {
+        packing::unpack(bytes).map(|kept| self.learnt[chain] = kept)
     }
 
     fn report(&self, chains: &Chains) -> Report {
-        let Totals { trees, leapfrogs, acceptance, cut_short } = self.totals;
-        let masses: Vec<f64> = self.masses.iter().take(MOST_TREES).flat_map(Mass::diagonal).collect();
-        let step = if self.begun { math::median(chains.step.clone()) } else { WindowedTuner::FIRST_STEP };
-        let tuned = [("step", vec![step]), ("mass", math::column_medians(&masses, self.tips.dimension))];
+        let total =
+            |part: fn(&Totals) -> f64| self.learnt.iter().map(|(_, totals)| part(totals)).sum::<f64>();
+        let (trees, cut_short) = (total(|totals| totals.trees), total(|totals| totals.cut_short));
+        let each_mass = || self.learnt.iter().map(|(tuner, _)| &tuner.mass);
+        let masses = math::column_medians(each_mass().map(Mass::diagonal));
+        let step = math::median(chains.step.clone());
+        let tuned = [("step", vec![step]), ("mass", masses)];
         let mut readings = vec![
             Reading {
                 label: "leapfrog steps",
                 meaning: "The average number in a tree, each costing one evaluation.",
-                value: leapfrogs / trees,
+                value: total(|totals| totals.leapfrogs) / trees,
             },
             Reading {
                 label: "trees cut short",
@@ -208,14 +225,14 @@ impl Kernel for Nuts {
                 value: cut_short,
             },
         ];
-        let full = self.masses.iter().filter(|mass| matches!(mass, Mass::Full(_))).count();
+        let full = each_mass().filter(|mass| matches!(mass, Mass::Full(_))).count();
         readings.extend((full > 0).then_some(Reading {
             label: "full mass matrices",
             meaning: "Chains that found the unknowns strongly correlated, and tuned a whole matrix in place of one mass each.",
             value: full as f64,
         }));
         Report {
-            acceptance: Some(acceptance / trees),
+            acceptance: Some(total(|totals| totals.acceptance) / trees),
             tuned: tuned.into_iter().zip(self.adapted).filter_map(|(setting, adapted)| adapted.then_some(setting)).collect(),
             readings,
             against_divergence: self.adapted[0].then_some(

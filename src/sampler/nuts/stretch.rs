@@ -12,13 +12,9 @@ impl Stretch {
     }
 
     /// Makes it a single point.
-    #[inline]
-    pub fn start(&mut self, momentum: &[f64]) {
-        let (pairs, odd) = momentum.as_chunks::<2>();
-        self.0.iter_mut().zip(pairs).for_each(|(part, &pair)| *part = [f64x2::from_array(pair); 3]);
-        if let &[last] = odd {
-            self.0[pairs.len()] = [f64x2::from_array([last, 0.0]); 3];
-        }
+    #[inline(always)]
+    pub fn start(&mut self, momentum: &[f64x2]) {
+        self.0.iter_mut().zip(momentum).for_each(|(part, &pair)| *part = [pair; 3]);
     }
 
     pub fn reverse(&mut self) {
@@ -27,7 +23,7 @@ impl Stretch {
 
     /// Takes in the stretch that follows, and tells whether the two make a U-turn. Each is also tested
     /// with the other's nearest point, since a turn that falls between them can be missed otherwise.
-    #[inline]
+    #[inline(always)]
     pub fn join(&mut self, next: &Stretch) -> bool {
         let mut headings = [f64x2::ZERO; 6];
         for (part, &[next_first, next_last, next_total]) in self.0.iter_mut().zip(&next.0) {
@@ -42,6 +38,9 @@ impl Stretch {
             headings[5] += next_last * reaching_back;
             *part = [first, next_last, both];
         }
-        headings.iter().any(|heading| heading.as_array()[0] + heading.as_array()[1] <= 0.0)
+        // One branch on all six is cheaper than one on each.
+        headings
+            .iter()
+            .fold(false, |turned, heading| turned | (heading.as_array()[0] + heading.as_array()[1] <= 0.0))
     }
 }

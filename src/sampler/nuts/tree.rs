@@ -1,8 +1,10 @@
 //! One chain's trajectory, grown a leaf at a time.
 
+use super::end::End;
 use super::narration::Narration;
+use super::pairs::Pairs;
 use super::stretch::Stretch;
-use crate::math::{copy, dot, exp};
+
 use crate::sampler::leapfrog::diverges;
 use crate::sampler::mass::Mass;
 use crate::sampler::{Chains, Observer};
@@ -19,10 +21,10 @@ pub enum Ending {
 }
 
 #[derive(Clone)]
-struct End {
-    position: Vec<f64>,
-    momentum: Vec<f64>,
-    gradient: Vec<f64>,
+struct Leaf {
+    position: Pairs,
+    gradient: Pairs,
+    logp: f64,
 }
 
 pub struct Tree {
@@ -32,8 +34,6 @@ pub struct Tree {
     /// The sum over the leaves of the chance that a Metropolis test would accept each.
     pub acceptance: f64,
     pub moved: bool,
-    /// Negative while the tree grows backwards in time.
-    step: f64,
     start_energy: f64,
     tip: End,
     other_end: End,
@@ -46,24 +46,26 @@ pub struct Tree {
     weights: [f64; 2],
     start_weight: f64,
     least_energy: f64,
-    /// The leaf chosen from this doubling so far, and its log-density.
-    candidate: (End, f64),
+    /// The newest leaf and its energy.
+    newest: Leaf,
+    energy: f64,
+    /// The leaves chosen so far from this doubling, and from those before it.
+    candidate: Leaf,
+    chosen: Leaf,
     narration: Option<Narration>,
 }
 
 impl Tree {
     pub fn new(dimension: usize) -> Tree {
-        let zeros = || vec![0.0; dimension];
-        let end = End { position: zeros(), momentum: zeros(), gradient: zeros() };
+        let leaf = Leaf { position: Pairs::new(dimension), gradient: Pairs::new(dimension), logp: 0.0 };
         Tree {
             row: 0,
             leapfrogs: 0,
             acceptance: 0.0,
             moved: false,
-            step: 0.0,
             start_energy: 0.0,
-            tip: end.clone(),
-            other_end: end.clone(),
+            tip: End::new(dimension),
+            other_end: End::new(dimension),
             stretches: vec![Stretch::new(dimension)],
             open_stretches: 1,
             depth: 0,
@@ -71,7 +73,10 @@ impl Tree {
             weights: [1.0, 0.0],
             start_weight: 1.0,
             least_energy: 0.0,
-            candidate: (end, 0.0),
+            newest: leaf.clone(),
+            energy: 0.0,
+            candidate: leaf.clone(),
+            chosen: leaf,
             narration: None,
         }
     }
@@ -79,71 +84,69 @@ impl Tree {
     /// Starts from a chain's point, with a fresh momentum.
     pub fn plant(&mut self, row: usize, mass: &Mass, chains: &mut Chains, observer: &mut Observer) {
         let (current, random) = (&chains.current, &mut chains.random[row]);
-        self.tip.momentum.fill_with(|| random.normal());
-        copy(&mut self.other_end.momentum, &self.tip.momentum);
-        for end in [&mut self.tip, &mut self.other_end] {
-            copy(&mut end.position, &current.position[current.row(row)]);
-            copy(&mut end.gradient, &current.gradient[current.row(row)]);
-        }
+        random.fill_normal(self.tip.momentum.numbers_mut());
+        self.newest.gradient.load(&current.gradient[current.row(row)]);
+        self.tip.place(current.point(row), &self.newest.gradient, chains.step[row], mass);
+        self.other_end.mirror(&self.tip);
         self.stretches[0].start(&self.tip.momentum);
-        self.start_energy = self.energy(current.logp[row]);
-        (self.row, self.step, self.least_energy) = (row, chains.step[row], self.start_energy);
+        self.start_energy = self.tip.energy(current.logp[row]);
+        (self.row, self.least_energy, self.start_weight) = (row, self.start_energy, 1.0);
         (self.leapfrogs, self.acceptance, self.moved, self.depth, self.weights) =
             (0, 0.0, false, 0, [1.0, 0.0]);
-        self.start_weight = 1.0;
-        self.narration = (observer.watched == Some(row)).then(|| {
-            let mut heading = self.tip.position.clone();
-            mass.drift(&mut heading, &self.tip.momentum, self.step);
-            Narration::new(&self.tip.position, &heading, [-current.logp[row], self.start_energy], observer)
-        });
+        if observer.watched == Some(row) {
+            let (from, energy) = (current.point(row), [-current.logp[row], self.start_energy]);
+            let mut heading = from.to_vec();
+            mass.drift(&mut heading, self.tip.momentum.numbers(), self.tip.step);
+            self.narration = Some(Narration::new(from, &heading, energy, observer));
+        }
         self.begin_doubling(chains);
     }
 
-    fn energy(&self, logp: f64) -> f64 {
-        dot(&self.tip.momentum, &self.tip.momentum) / 2.0 - logp
-    }
-
+    #[inline(always)]
     fn begin_doubling(&mut self, chains: &mut Chains) {
         if chains.random[self.row].uniform() < 0.5 {
-            self.step = -self.step;
             swap(&mut self.tip, &mut self.other_end);
             self.stretches[0].reverse();
         }
         (self.leaves, self.open_stretches) = (0, 1);
         if let Some(narration) = &mut self.narration {
-            narration.begin_doubling(&self.tip.position, self.step);
+            narration.begin_doubling(self.tip.position.numbers(), self.tip.step);
         }
     }
 
-    /// The first half of a leapfrog step. [`Tree::grow`] needs the target at the point returned.
-    #[inline]
-    pub fn reach(&mut self, mass: &Mass) -> &[f64] {
-        let End { position, momentum, gradient } = &mut self.tip;
-        mass.kick(momentum, gradient, self.step / 2.0);
-        mass.drift(position, momentum, self.step);
-        position
+    /// The first half of a leapfrog step. [`Tree::land`] needs the target at the `point` that it writes.
+    #[inline(always)]
+    pub fn reach(&mut self, mass: &Mass, point: &mut [f64]) {
+        self.tip.take_off(mass);
+        self.tip.position.store(point);
     }
 
-    /// Finishes the step and adds its leaf. When that ends the tree, the chain is at its new point.
+    /// Finishes the step. [`Tree::grow`] needs the exponential of what it returns, which is best taken for many trees at once.
+    #[inline(always)]
+    pub fn land(&mut self, logp: f64, gradient: &[f64], mass: &Mass) -> f64 {
+        self.newest.gradient.load(gradient);
+        self.tip.land(&self.newest.gradient, mass);
+        (self.newest.logp, self.energy) = (logp, self.tip.energy(logp));
+        -(self.energy - self.least_energy).abs()
+    }
+
+    /// Adds the new leaf. When that ends the tree, the chain is at its new point.
+    #[inline(always)]
     pub fn grow(
         &mut self,
-        (logp, gradient): (f64, &[f64]),
-        mass: &Mass,
+        ratio: f64,
         most_depth: u32,
         chains: &mut Chains,
         observer: &mut Observer,
     ) -> Option<Ending> {
-        copy(&mut self.tip.gradient, gradient);
-        mass.kick(&mut self.tip.momentum, gradient, self.step / 2.0);
-        let energy = self.energy(logp);
         if let Some(narration) = &mut self.narration {
-            narration.leaf(&self.tip.position, [-logp, energy], observer);
+            narration.leaf(self.tip.position.numbers(), [-self.newest.logp, self.energy], observer);
         }
         (self.leapfrogs, self.leaves) = (self.leapfrogs + 1, self.leaves + 1);
-        let ending = if diverges(energy - self.start_energy) || !logp.is_finite() {
+        let ending = if diverges(self.energy - self.start_energy) || !self.newest.logp.is_finite() {
             Ending::Diverged
         } else {
-            self.weigh(logp, energy, chains);
+            self.weigh(ratio, chains);
             if self.join_subtrees() {
                 Ending::TurnedWithin
             } else if self.leaves < 1 << self.depth {
@@ -152,35 +155,40 @@ impl Tree {
                 self.end_doubling(most_depth, chains, observer)?
             }
         };
-        if let Some(narration) = self.narration.take() {
-            narration.end(
-                ending,
-                self.moved,
-                &chains.current.position[chains.current.row(self.row)],
-                observer,
-            );
-        }
+        self.finish(ending, chains, observer);
         Some(ending)
     }
 
-    /// Within a doubling, each leaf ends up as the candidate in proportion to exp(−H).
-    fn weigh(&mut self, logp: f64, energy: f64, chains: &mut Chains) {
-        let mut weight = exp(-(energy - self.least_energy).abs());
-        if energy < self.least_energy {
-            self.weights = self.weights.map(|total| total * weight);
-            self.start_weight *= weight;
-            (self.least_energy, weight) = (energy, 1.0);
+    fn finish(&mut self, ending: Ending, chains: &mut Chains, observer: &mut Observer) {
+        let (span, current) = (chains.current.row(self.row), &mut chains.current);
+        if self.moved {
+            self.chosen.position.store(&mut current.position[span.clone()]);
+            self.chosen.gradient.store(&mut current.gradient[span]);
+            current.logp[self.row] = self.chosen.logp;
         }
-        self.weights[1] += weight;
+        if let Some(narration) = self.narration.take() {
+            narration.end(ending, self.moved, current.point(self.row), observer);
+        }
+    }
+
+    /// Within a doubling, each leaf ends up as the candidate in proportion to exp(−H).
+    /// `ratio` is the lesser of this leaf's weight and the heaviest one's, over the greater.
+    #[inline(always)]
+    fn weigh(&mut self, ratio: f64, chains: &mut Chains) {
+        let is_heaviest = self.energy < self.least_energy;
+        let (rescaling, weight) = if is_heaviest { (ratio, 1.0) } else { (1.0, ratio) };
+        self.least_energy = if is_heaviest { self.energy } else { self.least_energy };
+        self.weights = [self.weights[0] * rescaling, self.weights[1] * rescaling + weight];
+        self.start_weight *= rescaling;
         self.acceptance += if weight < self.start_weight { weight / self.start_weight } else { 1.0 };
         if chains.random[self.row].uniform() * self.weights[1] <= weight {
-            copy(&mut self.candidate.0.position, &self.tip.position);
-            copy(&mut self.candidate.0.gradient, &self.tip.gradient);
-            self.candidate.1 = logp;
+            self.newest.position.set(&self.tip.position);
+            swap(&mut self.candidate, &mut self.newest);
         }
     }
 
     /// Subtrees of equal size are joined as the digits of a binary counter carry. Tells whether one turned.
+    #[inline(always)]
     fn join_subtrees(&mut self) -> bool {
         if self.open_stretches == self.stretches.len() {
             self.stretches.push(self.stretches[0].clone());
@@ -190,12 +198,14 @@ impl Tree {
         (0..self.leaves.trailing_zeros()).any(|_| self.join_last())
     }
 
+    #[inline(always)]
     fn join_last(&mut self) -> bool {
         self.open_stretches -= 1;
         let (earlier, later) = self.stretches.split_at_mut(self.open_stretches);
         earlier[self.open_stretches - 1].join(&later[0])
     }
 
+    #[inline(always)]
     fn end_doubling(
         &mut self,
         most_depth: u32,
@@ -205,11 +215,8 @@ impl Tree {
         // The new half is favoured, which keeps the law and carries the chain further.
         let [old, new] = self.weights;
         if chains.random[self.row].uniform() * old < new {
-            let (current, (chosen, logp)) = (&mut chains.current, &self.candidate);
-            let span = current.row(self.row);
-            copy(&mut current.position[span.clone()], &chosen.position);
-            copy(&mut current.gradient[span], &chosen.gradient);
-            (current.logp[self.row], self.moved) = (*logp, true);
+            swap(&mut self.chosen, &mut self.candidate);
+            self.moved = true;
         }
         (self.weights, self.depth) = ([old + new, 0.0], self.depth + 1);
         if let Some(narration) = &mut self.narration {

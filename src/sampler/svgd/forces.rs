@@ -1,7 +1,7 @@
 //! The pull and the push that particles exert on one another through the kernel.
 
-use crate::math::{exp, log, mean, median, square};
-use crate::sampler::{Observer, Points, Shape};
+use crate::math::{exp, exp_each, log, mean, median, square};
+use crate::sampler::{Observer, Points, Row, Shape, each_row};
 use crate::words::number;
 use std::ops::Range;
 
@@ -37,9 +37,9 @@ impl Forces {
         let (points, gradients) = (&current.position[values.clone()], &current.gradient[values.clone()]);
         let scaled: Vec<f64> =
             points.iter().zip(self.spreads.iter().cycle()).map(|(value, spread)| value / spread).collect();
-        let row = |at: usize| at * dimension..(at + 1) * dimension;
+        let scaled = &scaled[..];
         let distance =
-            |a, b| scaled[row(a)].iter().zip(&scaled[row(b)]).map(|(a, b)| square(a - b)).sum::<f64>();
+            |a: usize, b: usize| squared_distance(scaled, a, Row { start: b * dimension, length: dimension });
         let measured = (0..swarm.len().min(MOST_MEASURED)).flat_map(|a| (0..a).map(move |b| (a, b)));
         let typical =
             Some(median(measured.map(|(a, b)| distance(a, b)).collect())).filter(|one| one.is_normal());
@@ -48,17 +48,22 @@ impl Forces {
         let (pull, push) = (&mut self.pull[values.clone()], &mut self.push[values]);
         pull.copy_from_slice(gradients);
         push.fill(0.0);
+        let mut kernels = vec![0.0; swarm.len()];
         for a in 0..swarm.len() {
-            for b in 0..a {
-                let kernel = exp(-sharpness * distance(a, b));
-                for (a, b) in row(a).zip(row(b)) {
+            each_row!(a, dimension, |b, row| {
+                kernels[b] = -sharpness * squared_distance(scaled, a, row);
+            });
+            exp_each(&mut kernels[..a]);
+            each_row!(a, dimension, |other, row| {
+                let kernel = kernels[other];
+                for (a, b) in row.places().map(|(axis, at)| (a * row.length + axis, at)) {
                     pull[a] += kernel * gradients[b];
                     pull[b] += kernel * gradients[a];
                     let apart = kernel * (scaled[a] - scaled[b]);
                     push[a] += apart;
                     push[b] -= apart;
                 }
-            }
+            });
         }
         push.iter_mut()
             .zip(self.spreads.iter().cycle())
@@ -98,4 +103,9 @@ impl Forces {
             observer.show(Shape::Arrow, from.iter().copied().chain(tip).collect(), words.into());
         }
     }
+}
+
+#[inline(always)]
+fn squared_distance(points: &[f64], from: usize, to: Row) -> f64 {
+    to.places().map(|(axis, at)| square(points[from * to.length + axis] - points[at])).sum()
 }

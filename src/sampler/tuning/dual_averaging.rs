@@ -5,7 +5,7 @@ use crate::math::{exp, log};
 /// Keeps the step finite on a flat target, which accepts everything.
 const LARGEST_LOG_STEP: f64 = 200.0;
 
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct DualAveraging {
     /// Steps are shrunk towards this. It is large, since a step that is too long is cheap to try.
     anchor: f64,

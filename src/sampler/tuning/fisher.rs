@@ -13,7 +13,7 @@ const MOST_CORRELATED: usize = 32;
 const WORTHWHILE_CONDITION: f64 = 100.0;
 
 /// Welford's running sums of squares or, if `crossed`, of all products.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 struct Spread {
     mean: Vec<f64>,
     sums: Vec<f64>,
@@ -55,7 +55,7 @@ impl Spread {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Fisher {
     draws: Spread,
     gradients: Spread,

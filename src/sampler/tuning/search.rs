@@ -24,7 +24,7 @@ const LARGEST_LOG_STEP: f64 = 200.0;
 /// The gain falls only when the acceptance crosses its goal (Kesten, 1958), so a first guess that
 /// is wrong by many orders of magnitude is left quickly. The final step is the average over the
 /// second half of warm-up (Polyak and Juditsky, 1992).
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Search {
     log_step: f64,
     /// How often the acceptance has crossed its goal.
@@ -61,8 +61,8 @@ impl Search {
 pub struct StepTuner {
     goal: f64,
     unstable_below: f64,
-    searches: Vec<Search>,
-    iteration: u64,
+    /// One for each chain, by its number.
+    pub searches: Vec<Search>,
     warmup: u64,
 }
 
@@ -72,18 +72,16 @@ impl StepTuner {
             goal: (tuning.acceptance)(chains.current.dimension),
             unstable_below: tuning.unstable_below,
             searches: chains.step.iter().copied().map(Search::new).collect(),
-            iteration: 0,
             warmup,
         }
     }
 
     /// Call once after each iteration of warm-up.
-    pub fn learn(&mut self, chains: &mut Chains, records: &[Transition]) {
-        self.iteration += 1;
+    pub fn learn(&mut self, chains: &mut Chains, records: &[Transition], iteration: u64) {
         for ((step, &id), record) in chains.step.iter_mut().zip(&chains.ids).zip(records) {
             let search = &mut self.searches[id];
-            search.unstable |= self.iteration > self.warmup / 2 && record.probability < self.unstable_below;
-            *step = search.learn(record.probability, self.goal, self.iteration, self.warmup);
+            search.unstable |= iteration > self.warmup / 2 && record.probability < self.unstable_below;
+            *step = search.learn(record.probability, self.goal, iteration, self.warmup);
         }
     }
 }

@@ -3,19 +3,23 @@
 use super::dual_averaging::DualAveraging;
 use super::fisher::Fisher;
 use crate::sampler::mass::Mass;
-use crate::sampler::{Chains, Transition};
+use crate::sampler::{Points, Transition};
+use serde::{Deserialize, Serialize};
 
 const SHORTEST_WINDOW: u64 = 10;
 /// This share of warm-up is left at the end, for the step to settle under the final mass.
 const SETTLING: f64 = 0.1;
 
+/// One chain's mass, and what tunes it and the chain's step.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct WindowedTuner {
+    pub mass: Mass,
     goal: f64,
-    /// One for each chain, or none if the setting was given.
-    steps: Vec<DualAveraging>,
-    /// The shortest step that has diverged under each chain's present mass.
-    unstable: Vec<f64>,
-    masses: Vec<Fisher>,
+    /// These two are `None` if the setting was given.
+    averaging: Option<DualAveraging>,
+    estimate: Option<Fisher>,
+    /// The shortest step that has diverged under the present mass.
+    unstable: f64,
     iteration: u64,
     window_end: u64,
     warmup: u64,
@@ -25,18 +29,14 @@ impl WindowedTuner {
     /// A fair step when the mass fits.
     pub const FIRST_STEP: f64 = 0.25;
 
-    pub fn new(
-        goal: f64,
-        [step, mass]: [bool; 2],
-        chains: usize,
-        dimension: usize,
-        warmup: u64,
-    ) -> WindowedTuner {
+    /// `adapted` is for the step and the mass.
+    pub fn new(goal: f64, adapted: [bool; 2], mass: Mass, warmup: u64) -> WindowedTuner {
         let mut tuner = WindowedTuner {
             goal,
-            steps: vec![DualAveraging::new(Self::FIRST_STEP); if step { chains } else { 0 }],
-            unstable: vec![f64::INFINITY; chains],
-            masses: vec![Fisher::new(dimension); if mass { chains } else { 0 }],
+            averaging: adapted[0].then(|| DualAveraging::new(Self::FIRST_STEP)),
+            estimate: adapted[1].then(|| Fisher::new(mass.diagonal().len())),
+            unstable: f64::INFINITY,
+            mass,
             iteration: 0,
             window_end: 0,
             warmup,
@@ -63,31 +63,28 @@ impl WindowedTuner {
         Mass::diagonal_of(&gradient.iter().map(mass).collect::<Vec<f64>>())
     }
 
-    /// Call once after each iteration of warm-up. `masses` has one for each chain, by its number.
-    pub fn learn(&mut self, chains: &mut Chains, masses: &mut [Mass], records: &[Transition]) {
+    /// Call once after each iteration of warm-up. The chain is at this `row` of `current`.
+    pub fn learn(&mut self, current: &Points, row: usize, step: &mut f64, record: Transition) {
         self.iteration += 1;
-        let window_ends = self.iteration == self.window_end && !self.masses.is_empty();
-        for (row, (&id, record)) in chains.ids.iter().zip(records).enumerate() {
-            if let Some(estimate) = self.masses.get_mut(id) {
-                let (current, span) = (&chains.current, chains.current.row(row));
-                estimate.add(&current.position[span.clone()], &current.gradient[span]);
-                if window_ends {
-                    masses[id] =
-                        std::mem::replace(estimate, Fisher::new(current.dimension)).mass(&masses[id]);
-                }
+        let window_ends = self.iteration == self.window_end && self.estimate.is_some();
+        if let Some(estimate) = &mut self.estimate {
+            estimate.add(current.point(row), &current.gradient[current.row(row)]);
+            if window_ends {
+                self.mass = std::mem::replace(estimate, Fisher::new(current.dimension)).mass(&self.mass);
             }
-            if let Some(averaging) = self.steps.get_mut(id) {
-                if record.divergent {
-                    self.unstable[id] = self.unstable[id].min(chains.step[row]);
-                }
-                chains.step[row] = averaging.learn(self.goal - record.probability);
-                if window_ends || self.iteration == self.warmup {
-                    chains.step[row] = averaging
-                        .settled()
-                        .min(0.5 * std::mem::replace(&mut self.unstable[id], f64::INFINITY));
-                    *averaging = DualAveraging::new(chains.step[row]);
-                }
+        }
+        if let Some(averaging) = &mut self.averaging {
+            if record.divergent {
+                self.unstable = self.unstable.min(*step);
             }
+            *step = averaging.learn(self.goal - record.probability);
+            if window_ends || self.iteration == self.warmup {
+                *step = averaging.settled().min(0.5 * std::mem::replace(&mut self.unstable, f64::INFINITY));
+                *averaging = DualAveraging::new(*step);
+            }
+        }
+        if self.iteration == self.warmup {
+            self.estimate = None;
         }
         if window_ends {
             self.open_window();
