@@ -1,5 +1,6 @@
 import type { Rolldown } from "vite";
 import { defineConfig } from "vitest/config";
+import { hosting } from "./scripts/hosting-plugin.js";
 
 /** Whether a page needs a module before it can start. */
 function isNeededBy(page: string, id: string, graph: Rolldown.ChunkingContext): boolean {
@@ -12,6 +13,7 @@ function isNeededBy(page: string, id: string, graph: Rolldown.ChunkingContext): 
 
 /** The Exercises page uses the first page's modules in many combinations, each of which would otherwise be a file to fetch. */
 function chunkOf(id: string, graph: Rolldown.ChunkingContext): string | null {
+  if (id.includes("/www/offline/")) return "shared";
   if (!isNeededBy("sample", id, graph)) return null;
   return isNeededBy("train", id, graph) ? "shared" : "sample";
 }
@@ -19,9 +21,12 @@ function chunkOf(id: string, graph: Rolldown.ChunkingContext): string | null {
 export default defineConfig({
   base: "./",
   appType: "mpa",
+  plugins: [hosting()],
   worker: { format: "es" },
   build: {
     target: "es2022",
+    // The policy allows fonts only as files.
+    assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
     rolldownOptions: {
       input: ["index.html", "train.html", "exercises.html"],

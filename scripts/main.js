@@ -1,62 +1,93 @@
-// The commands behind `npm start`, `npm run build`, `npm test`, `npm run lint` and `npm run bench`.
+// The commands behind `npm start`, `npm run build`, `npm test`, `npm run lint` and `npm run bench`, and behind
+// `npm pack` and an install from a git URL, which both run `prepare`.
 
-import { cpSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { findChromium } from "./chromium.js";
 import { fail, finish, installPackages, installRust, run, runBeside, WASM } from "./tools.js";
 
 const [name = "", ...options] = process.argv.slice(2);
 
+/** Set where a build has just been made, or is in use. */
+const isBuilt = Boolean(process.env.MIXWELL_IS_BUILT);
+
 /** The whole core, and the small one that a first visit starts with. Each build uses one processor, so they run together. */
 async function buildCore() {
-  const cores = {
-    release: { folder: "www/core", features: [] },
-    starter: { folder: "www/core/starter", features: ["--no-default-features"] },
-  };
+  if (isBuilt) return;
+  const cores = [
+    { profile: "release", folder: "www/core", features: [] },
+    { profile: "starter", folder: "www/core/starter", features: ["--no-default-features"] },
+  ];
   const build = ["cargo", "build", "--locked", "--lib", "--target", WASM, "--profile"];
-  await finish(Object.entries(cores).map(([profile, { features }]) => runBeside([...build, profile, ...features])));
-  for (const [profile, { folder }] of Object.entries(cores)) {
-    const module = join(process.env.CARGO_TARGET_DIR ?? "target", WASM, profile, "mixwell.wasm");
-    run("cargo", "run", "--locked", "--quiet", "--package", "mixwell-bindgen", "--", module, folder);
-  }
+  const bindgen = ["--locked", "--quiet", "--package", "mixwell-bindgen"];
+  await finish([
+    ...cores.map(({ profile, features }) => runBeside([...build, profile, ...features])),
+    runBeside(["cargo", "build", ...bindgen], { yields: true }),
+  ]);
+  const built = join(process.env.CARGO_TARGET_DIR ?? "target", WASM);
+  await finish(
+    cores.map(({ profile, folder }) =>
+      runBeside(["cargo", "run", ...bindgen, "--", join(built, profile, "mixwell.wasm"), folder]),
+    ),
+  );
 }
 
 async function buildPackage() {
+  if (isBuilt) return;
   await buildCore();
   rmSync("lib", { recursive: true, force: true });
   run("npx", "tsc", "--project", "www/api");
   cpSync("www/core", "lib/core", { recursive: true, filter: (path) => !path.endsWith("starter") });
+  // The bindings' types name Symbol.dispose, which a user's `lib` may lack.
+  const types = "lib/core/mixwell.d.ts";
+  writeFileSync(types, `/// <reference lib="esnext.disposable" />\n${readFileSync(types, "utf8")}`);
 }
 
 async function build() {
+  if (isBuilt) return;
   await buildPackage();
   run("npx", "vite", "build", "--logLevel", "warn");
+}
+
+/** The examples use the test profile too, so that nothing is compiled again. */
+async function testCrate() {
+  const examples = readdirSync("examples").map((file) => ["run", "--example", basename(file, ".rs")]);
+  for (const task of [["test"], ...examples]) {
+    const failure = await runBeside(["cargo", ...task, "--locked", "--profile", "test"], { yields: true });
+    if (failure) return failure;
+  }
+}
+
+/** npm also runs `prepare` after installing a checkout's own packages, which should not need Rust or take minutes. */
+function isPlainInstall() {
+  const { npm_command = "", npm_config_local_prefix } = process.env;
+  return ["ci", "install"].includes(npm_command) && npm_config_local_prefix === process.cwd();
 }
 
 /** @type {Record<string, () => Promise<void>>} */
 const commands = {
   build,
   package: buildPackage,
+  prepare: build,
   async start() {
     await build();
-    run("npx", "vite", "preview", ...options);
+    run("node", "cli/main.js", ...options);
   },
   async test() {
     findChromium();
     await build();
     // Browser tests spend much of their time waiting, which the statistical ones can use.
-    await finish([
-      runBeside(["cargo", "test", "--locked"], { yields: true }),
-      runBeside(["npx", "vitest", "run", ...options]),
-    ]);
+    await finish([testCrate(), runBeside(["npx", "vitest", "run", ...options])]);
   },
   async lint() {
     run("cargo", "fmt", "--all", "--check");
-    run("cargo", "clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings");
-    run("cargo", "clippy", "--locked", "--target", WASM, "--", "-D", "warnings");
     run("npx", "biome", "ci");
+    run("cargo", "clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings");
+    // The core's profile has the procedural macros compiled already.
+    run("cargo", "clippy", "--locked", "--target", WASM, "--release", "--", "-D", "warnings");
     await buildCore();
     run("npx", "tsc");
+    run("npx", "tsc", "--project", "www/offline");
   },
   async bench() {
     await build();
@@ -65,6 +96,8 @@ const commands = {
 };
 
 const command = commands[name] ?? fail(`The commands are: ${Object.keys(commands).join(", ")}`);
-installPackages();
-installRust();
-await command();
+if (name !== "prepare" || !isPlainInstall()) {
+  installPackages();
+  installRust();
+  await command();
+}

@@ -49,7 +49,7 @@ export async function finish(running) {
 export function installPackages() {
   const installed = statSync("node_modules/.package-lock.json", { throwIfNoEntry: false });
   if (!installed || installed.mtimeMs < statSync("package-lock.json").mtimeMs) {
-    run("npm", "ci", "--include=dev", "--no-audit", "--no-fund");
+    run("npm", "ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund");
   }
 }
 

@@ -6,11 +6,20 @@ import type { Experiment, Numbers } from "./experiment.ts";
 let loading: Promise<void> | undefined;
 let loaded: typeof bindings | undefined;
 
-async function load(): Promise<void> {
-  const url = new URL("../core/mixwell_bg.wasm", import.meta.url);
+async function read(address: string | URL): Promise<Response | Uint8Array> {
   // Node cannot fetch a file, and an import of its file system would trouble bundlers.
-  const source = url.protocol === "file:" ? process.getBuiltinModule("node:fs/promises").readFile(url) : fetch(url);
-  const [whole, module_or_path] = await Promise.all([import("../core/mixwell.js"), source]);
+  if (String(address).startsWith("file:") && typeof process !== "undefined")
+    return process.getBuiltinModule("node:fs/promises").readFile(new URL(address));
+  const response = await fetch(address);
+  if (response.ok && !response.headers.get("Content-Type")?.includes("html")) return response;
+  // It is no plain Error, since those are for bad input.
+  throw new TypeError(`Mixwell's core is not at ${address}`, {
+    cause: 'If your bundler left it out, pass the address of "mixwell/mixwell.wasm" as `init({ wasm })`.',
+  });
+}
+
+async function load(address: string | URL = new URL("../core/mixwell_bg.wasm", import.meta.url)): Promise<void> {
+  const [whole, module_or_path] = await Promise.all([import("../core/mixwell.js"), read(address)]);
   await whole.default({ module_or_path });
   loaded = whole;
 }
@@ -21,8 +30,11 @@ export function adopt(part: typeof bindings): void {
 }
 
 /** Must finish before anything else is used, links apart. Calling it again does no harm. */
-export function init(): Promise<void> {
-  loading ??= load().catch((error: unknown) => {
+export function init(): Promise<void>;
+/** For a bundler that does not copy the core by itself: `wasm` is the address of `mixwell/mixwell.wasm`. */
+export function init(options: { wasm: string | URL }): Promise<void>;
+export function init(options?: { wasm: string | URL }): Promise<void> {
+  loading ??= load(options?.wasm).catch((error: unknown) => {
     loading = undefined;
     throw error;
   });
