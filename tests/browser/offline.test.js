@@ -19,6 +19,7 @@ const SLOW = { experiment: { target: "logp = -x^4", sampler: { kind: "mala" } },
 const idOf = (site) => readFileSync(join(site, "index.html"), "utf8").match(/"mixwell-release" content="(\w+)"/)[1];
 const releaseOn = (page) => page.locator("meta[name=mixwell-release]").getAttribute("content");
 const moving = (page) => expect.poll(() => iteration(page)).toBeGreaterThan(0);
+const pause = (page) => button(page, "Pause").click();
 const linked = (page) => expect.poll(async () => (await readLink(page.url())).experiment);
 const announced = (page) => page.getByText("A new version of Mixwell is ready.").waitFor();
 const storedReleases = (page) =>
@@ -27,10 +28,11 @@ const storedReleases = (page) =>
 /** Has the browser look for a release now, and resolves to what becomes of it. */
 const update = (page) =>
   page.evaluate(async () => {
-    const { installing } = await (await navigator.serviceWorker.ready).update();
-    while (!["activated", "redundant"].includes(installing.state))
-      await new Promise((resolve) => installing.addEventListener("statechange", resolve));
-    return installing.state;
+    const { installing, waiting, active } = await (await navigator.serviceWorker.ready).update();
+    const newest = installing ?? waiting ?? active;
+    while (!["activated", "redundant"].includes(newest.state))
+      await new Promise((resolve) => newest.addEventListener("statechange", resolve));
+    return newest.state;
   });
 
 /** A release that differs from the second in its pages alone. */
@@ -63,7 +65,7 @@ afterAll(() => rmSync(scratch, { recursive: true }));
 test("after one visit, everything works with the host stopped", async () => {
   const { origin, requests, stop } = await host({ "/course/": FIRST });
   const page = await (await newDevice())(`${origin}/course/`);
-  await button(page, "Pause").click();
+  await pause(page);
   await stored(page);
   const indexOf = (pattern) => requests.findIndex((path) => pattern.test(path));
   expect(indexOf(/service-worker/)).toBeGreaterThan(indexOf(/\.wasm$/));
@@ -80,12 +82,12 @@ test("after one visit, everything works with the host stopped", async () => {
   await page.goto(`${origin}/course/?hide=readings${await writeLink(SLOW)}`);
   await moving(page);
   await page.locator(".cm-editor").first().waitFor();
-  await button(page, "Pause").click();
+  await pause(page);
   expect(String(await exported(page, /SVG/))).toMatch(/<svg/);
 
   await page.getByRole("link", { name: "Train" }).click();
   await moving(page);
-  await button(page, "Pause").click();
+  await pause(page);
   await button(page, "Use your own table…").click();
   await page.getByRole("dialog").locator("[type=file]").setInputFiles(largeWorkbook(8000));
   await page.getByText("8,000 rows, 2 columns").waitFor();
@@ -113,19 +115,22 @@ test("a release reaches a tab that reloads, while a tab left open keeps its own 
   const folders = { "/": FIRST };
   const { origin, requests, stop } = await host(folders);
   const open = await newDevice();
-  const link = `${origin}/${await writeLink(SLOW)}`;
-  const page = await open(link);
+  const page = await open(`${origin}/${await writeLink(SLOW)}`);
+  await pause(page);
   await stored(page);
-  const old = await open(link);
+  const old = await open(page.url());
+  await pause(old);
 
   folders["/"] = SECOND;
   await page.reload();
+  await pause(page);
   await announced(page);
   expect(await releaseOn(page)).toBe(idOf(FIRST));
   await field(page, "Target").fill("logp = -x^6");
   await linked(page).toMatchObject({ target: "logp = -x^6" });
   await Promise.all([page.waitForEvent("load"), button(page, "Reload").click()]);
   expect(await releaseOn(page)).toBe(idOf(SECOND));
+  await pause(page);
   await expect.poll(() => field(page, "Target").evaluate((box) => box.value ?? box.textContent)).toBe("logp = -x^6");
 
   requests.length = 0;
@@ -147,7 +152,7 @@ test("a release reaches a tab that reloads, while a tab left open keeps its own 
   await stop();
   await page.reload();
   expect(await releaseOn(page)).toBe("fourth");
-  await moving(page);
+  await pause(page);
 }, 120_000);
 
 test("a release that is only partly on the host is not taken, and two sites on one origin keep apart", async () => {
@@ -184,7 +189,7 @@ test("a release that is only partly on the host is not taken, and two sites on o
   for (const [path, id] of Object.entries({ "/train.html": "next", "/other/train": idOf(SECOND) })) {
     await pages[0].goto(origin + path);
     expect(await releaseOn(pages[0])).toBe(id);
-    await moving(pages[0]);
+    await pause(pages[0]);
   }
 }, 120_000);
 

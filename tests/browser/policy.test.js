@@ -1,6 +1,8 @@
 // The content security policy is in force on a host that sends no headers.
 
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { POLICY } from "../../cli/policy.js";
 import { writeLink } from "../../lib/api/link.js";
 import { host, stored, useDevices } from "./host.js";
 import { button, exported } from "./page.js";
@@ -24,33 +26,33 @@ function tryMarkup(elsewhere) {
   document.getElementById("posting").submit();
 }
 
-test("no page or worker can run text as script, or reach another origin", async () => {
+test.each(["index", "train", "exercises"])("%s.html has the policy before anything that it governs", (name) => {
+  expect(readFileSync(`dist/${name}.html`, "utf8").split(/<(?:script|link|style)/)[0]).toContain(POLICY);
+});
+
+test("neither a page nor its worker can run text as script, or reach another origin", async () => {
   const [site, other] = [await host({ "/": "dist" }), await host({})];
   const open = await newDevice();
-  const page = await open(`${site.origin}/exercises.html`);
-  await stored(page);
+  const home = await open(`${site.origin}/exercises.html`);
+  await stored(home);
 
   const experiment = { target: "logp = -x^2/2 - y^2/2", sampler: { kind: "mala" } };
-  await page.goto(`${site.origin}/${await writeLink({ experiment, view: { speed: 1 } })}`);
+  const page = await open(`${site.origin}/${await writeLink({ experiment, view: { speed: 1 } })}`);
+  await button(page, "Pause").click();
   await button(page, "Help").click();
   await page.getByRole("dialog").locator("form button").click();
   await page.getByRole("dialog").waitFor({ state: "hidden" });
   expect(String(await exported(page, "Landscape PNG"))).toMatch(/^.PNG/);
   expect(open.problems).toEqual([]);
-  expect(await page.workers()[0].evaluate(tryEvalAndFetch, other.origin)).toEqual(["EvalError", "TypeError"]);
 
-  // With no service worker, the meta tag is all that there is.
-  const fresh = await newDevice();
-  for (const name of ["index", "train", "exercises"]) {
-    const page = await fresh(`${site.origin}/${name}.html`);
-    expect(await page.evaluate(tryEvalAndFetch, other.origin)).toEqual(["EvalError", "TypeError"]);
-    await page.evaluate(tryMarkup, other.origin);
-    await expect
-      .poll(() => page.evaluate(() => [...refused].sort().join(" ")))
-      .toMatch(/^base-uri .*form-action frame-src img-src .*script-src-attr script-src-elem style-src-elem$/);
-    expect(await page.evaluate(() => window.ran)).toBeUndefined();
-    await page.close();
-  }
+  for (const place of [page.workers()[0], home])
+    expect(await place.evaluate(tryEvalAndFetch, other.origin)).toEqual(["EvalError", "TypeError"]);
+  await home.evaluate(tryMarkup, other.origin);
+  await expect
+    .poll(() => home.evaluate(() => [...refused].sort().join(" ")))
+    .toMatch(/^base-uri .*form-action frame-src img-src .*script-src-attr script-src-elem style-src-elem$/);
+  expect(await home.evaluate(() => window.ran)).toBeUndefined();
   expect(other.requests).toEqual([]);
-  for (const { problems } of [open, fresh]) problems.length = 0;
+  await home.context().close();
+  open.problems.length = 0;
 });

@@ -79,7 +79,14 @@ async function serveAsset(request: Request): Promise<Response> {
   return copy;
 }
 
-self.oninstall = (event) => event.waitUntil(storeWhatIsMissing().then(() => self.skipWaiting()));
+async function install(): Promise<void> {
+  await storeWhatIsMissing();
+  await self.skipWaiting();
+  // Chromium puts off the takeover for minutes if a request wakes the old worker just then, unless it is asked again.
+  setTimeout(() => self.skipWaiting(), 1500);
+}
+
+self.oninstall = (event) => event.waitUntil(install());
 
 self.onactivate = (event) => event.waitUntil(Promise.all([self.clients.claim(), dropUnusedReleases()]));
 
