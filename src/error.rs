@@ -1,5 +1,6 @@
 //! The one error type: a message for the user and, for typed text, where it applies.
 
+use crate::words::shortened;
 use std::fmt;
 
 /// A stretch of one line of typed text. Lines and columns count characters, from 1.
@@ -34,11 +35,11 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     pub fn new(message: impl Into<String>) -> Error {
-        Error { message: message.into(), span: None, field: None }
+        Error { message: shortened(&message.into()), span: None, field: None }
     }
 
     pub fn at(span: Span, message: impl Into<String>) -> Error {
-        Error { message: message.into(), span: Some(span), field: None }
+        Error::new(message).or_at(span)
     }
 
     pub fn about(self, field: &'static str) -> Error {

@@ -1,6 +1,7 @@
-//! The stated limits. `docs/api.md` lists them for users.
+//! The stated limits. `docs/limits.md` lists them for users.
 
 pub const TEXT_LENGTH: usize = 100_000;
+pub const NAME_LENGTH: usize = 200;
 /// Brackets or operators within one another. Deep recursion would kill the WebAssembly instance.
 pub const NESTING: usize = 200;
 /// Operations on unknowns, once functions are expanded. An operation on a vector counts once.
@@ -10,6 +11,15 @@ pub const EXPANSION: usize = 200_000;
 pub const VECTOR_LENGTH: usize = 200_000;
 /// Numbers in all the vectors of a formula together.
 pub const ELEMENTS: usize = 20_000_000;
+/// Numbers that are worked through to fold a formula's constants. A repeated vector counts each time.
+pub const FOLDED_NUMBERS: usize = 50_000_000;
+/// Entries that depend on the unknowns, in all the `[…]` of a formula together.
+pub const LISTED_TERMS: usize = 5_000;
+pub const COLUMNS: usize = 10_000;
+/// The least arithmetic that one iteration of all the chains can take, in the units of `Program::cost`.
+pub const ITERATION_WORK: u64 = 100_000_000_000;
+/// The points that one iteration of training passes through the network, times its weights.
+pub const TRAINING_WORK: u64 = 20_000_000_000;
 /// Operations in one iteration of one chain's code, where adding two numbers counts 1.
 pub const CODE_OPERATIONS: usize = 300_000_000;
 /// Numbers in all the vectors of one chain's code.

@@ -1,5 +1,7 @@
 //! Numbers, lists and suggestions as they appear in messages.
 
+const LONGEST_MESSAGE: usize = 1000;
+
 /// Three significant figures.
 pub fn number(value: f64) -> String {
     precisely(value, value)
@@ -40,6 +42,20 @@ pub fn point(coordinates: &[f64], scale: f64) -> String {
 /// A whole number with thousands separators.
 pub fn count(value: u64) -> String {
     if value < 1000 { value.to_string() } else { format!("{},{:03}", count(value / 1000), value % 1000) }
+}
+
+/// A message that stays readable however much input it quotes between backticks.
+pub fn shortened(message: &str) -> String {
+    let cut = |text: &str, most: usize| match text.char_indices().nth(most) {
+        Some((at, _)) => [&text[..at], "..."].concat(),
+        None => text.into(),
+    };
+    if message.len() <= LONGEST_MESSAGE {
+        return message.into();
+    }
+    let pieces = message.split('`').zip([usize::MAX, 100].into_iter().cycle());
+    let short = pieces.map(|(piece, most)| cut(piece, most)).collect::<Vec<_>>().join("`");
+    cut(&short, LONGEST_MESSAGE)
 }
 
 /// "a", "a and b", "a, b and c".

@@ -2,7 +2,7 @@
 
 use super::health::{HUGE, are_moderate};
 use super::settings::{ACTIVATIONS, OF_A_MODEL, shape_and_normal};
-use super::{Model, Scaling, Trainer, options};
+use super::{DATASETS, Model, Scaling, Trainer, options};
 use crate::input::Input;
 use crate::{Error, Result, limits, words};
 
@@ -57,25 +57,36 @@ impl Model {
         })
     }
 
+    /// Checks what can be checked of a trained target without training it, and gives its iterations.
+    pub fn check_target(input: &Input) -> Result<u64> {
+        input.allow_only("target", &["training", "iterations", "model", "engine"])?;
+        let training = input.get("training");
+        if !matches!(training, Input::Fields(_)) {
+            return input.refuse("target", "text or a trained model from `trainer.target()`");
+        }
+        if !training.get("dataset").is_missing() {
+            training
+                .get("dataset")
+                .choice("dataset", &DATASETS.iter().map(|set| set.name).collect::<Vec<_>>())?;
+        }
+        let most =
+            if input.get("model").is_missing() { limits::REPLAYED_ITERATIONS } else { limits::ITERATIONS };
+        Ok(input.get("iterations").whole("target.iterations", 0, most)? as u64)
+    }
+
     /// Reads what [`Trainer::target`] gives. Without its `model`, the training is replayed.
     pub fn of_target(input: &Input) -> Result<Model> {
-        input.allow_only("target", &["training", "iterations", "model"])?;
+        let last = Model::check_target(input)?;
         if !input.get("model").is_missing() {
             return Model::read(input.get("model"));
-        }
-        if input.get("training").is_missing() {
-            return input.refuse("target", "text or a trained model from `trainer.target()`");
         }
         // A place in the training's code is not a place in the run's.
         let mut trainer =
             Trainer::new(input.get("training")).map_err(|error| Error::new(error.to_string()))?;
         let first = trainer.progress().iteration;
-        let last = input.get("iterations").whole(
-            "target.iterations",
-            first as usize,
-            limits::REPLAYED_ITERATIONS,
-        )?;
-        trainer.step(last as u64 - first);
+        trainer.step(last.checked_sub(first).ok_or_else(|| {
+            Error::new("`target.iterations` is before the iteration at which its training resumes.")
+        })?);
         match trainer.progress().stopped {
             Some(message) => Err(Error::new(format!("The target's training cannot be replayed. {message}"))),
             None => Ok(trainer.model().clone()),

@@ -5,8 +5,8 @@ use super::model::Normal;
 use super::options::{RECIPES, SETTINGS, TrainingForm};
 use super::smoothing::{self, Smoothing};
 use super::{Activation, Shape};
-use crate::Result;
 use crate::input::Input;
+use crate::{Error, Result, limits, words};
 
 /// In the order of the choices that describe it, as [`ACTIVATIONS`] is.
 #[derive(Clone, Copy, PartialEq)]
@@ -115,7 +115,7 @@ impl Settings {
             (!input.get(name).is_missing()).then(|| input.get(name).text(name).map(String::from)).transpose()
         };
         let (shape, normal) = shape_and_normal(&values)?;
-        Ok(Settings {
+        Settings {
             shape,
             frequency: number("frequency")?,
             normal,
@@ -135,6 +135,24 @@ impl Settings {
             code: text("code")?,
             loss: text("loss")?,
             resolved: values,
-        })
+        }
+        .within_limits()
+    }
+
+    fn within_limits(self) -> Result<Settings> {
+        let moves = match self.method {
+            Method::Grid => 0,
+            Method::Jumps => self.steps + self.jumps,
+            Method::Fresh | Method::Persistent => self.steps,
+        };
+        let (points, weights) =
+            ((self.chains * (moves + 1) + self.batch) as u64, self.shape.weight_count() as u64);
+        if points * weights <= limits::TRAINING_WORK {
+            return Ok(self);
+        }
+        let [points, weights, limit] = [points, weights, limits::TRAINING_WORK].map(words::count);
+        Err(Error::new(format!(
+            "One iteration would pass {points} points through {weights} weights, and that product is past the limit of {limit}. Use fewer chains or steps, or a smaller network."
+        )))
     }
 }

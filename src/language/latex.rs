@@ -80,7 +80,7 @@ pub fn name(text: &str) -> String {
         _ => (stem, &text[stem.len()..]),
     };
     let symbol = |part: &str| match part {
-        "inf" => r"\infty ".into(),
+        "inf" | "Inf" | "Infinity" | "infinity" => r"\infty ".into(),
         "epsilon" | "eps" => r"\varepsilon ".into(),
         _ if GREEK.iter().any(|(_, spelling)| *spelling == part) => format!(r"\{part} "),
         _ if part.len() == 1 && part != "_" || part.bytes().all(|byte| byte.is_ascii_digit()) => part.into(),

@@ -154,6 +154,10 @@ fn scan(rest: &[char], dialect: Dialect) -> Result<(Kind, usize)> {
             .iter()
             .take_while(|&&next| next.is_alphabetic() || next.is_ascii_digit() || next == '_')
             .count();
+        if length > limits::NAME_LENGTH {
+            let limit = limits::NAME_LENGTH;
+            return Err(Error::new(format!("This name is past the limit of {limit} characters.")));
+        }
         let name = canonical_name(&rest[..length].iter().collect::<String>());
         let keyword = KEYWORDS.into_iter().chain(in_code(&CODE_KEYWORDS)).find(|keyword| *keyword == name);
         return Ok((keyword.map_or(Kind::Name(name), Kind::Symbol), length));

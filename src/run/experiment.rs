@@ -8,6 +8,8 @@ use crate::{Error, Result, limits, words};
 use std::collections::BTreeMap;
 
 const FIELDS: [&str; 8] = ["target", "data", "sliders", "sampler", "chains", "warmup", "seed", "start"];
+/// The limits on a target keep this many evaluations within the limit on work, so it need not be read twice.
+const FEW_EVALUATIONS: u64 = 100;
 
 #[derive(Clone)]
 pub struct Experiment {
@@ -26,7 +28,7 @@ impl Experiment {
         input.allow_only("experiment", &FIELDS)?;
         let whole = |field, default, least, most| input.get(field).whole_or(default, field, least, most);
         let start = input.get("start");
-        Ok(Experiment {
+        let experiment = Experiment {
             target: Source::read(input.get("target"))?,
             given: read_given(input)?,
             settings: Settings::read(input.get("sampler"))?,
@@ -36,7 +38,31 @@ impl Experiment {
             start: (!start.is_missing())
                 .then(|| start.rows("start", "a list of points, such as [[0, 1]]"))
                 .transpose()?,
-        })
+        };
+        experiment.check_work()?;
+        Ok(experiment)
+    }
+
+    /// Sizes that are each within their limit can still multiply to an iteration that never ends.
+    fn check_work(&self) -> Result<()> {
+        let each_sweep = self.chains as u64 * self.settings.least_evaluations();
+        if each_sweep <= FEW_EVALUATIONS && !self.settings.sweeps() {
+            return Ok(());
+        }
+        let target = self.target.target(&self.given)?;
+        let evaluations = each_sweep * if self.settings.sweeps() { target.dimension() as u64 } else { 1 };
+        let cost = match &self.target {
+            _ if evaluations <= FEW_EVALUATIONS => 0,
+            Source::Text(_) => target.sampler_density(false).cost(),
+            Source::Trained(model) => model.weights.len(),
+        } as u64;
+        if evaluations.saturating_mul(cost) <= limits::ITERATION_WORK {
+            return Ok(());
+        }
+        let [evaluations, cost, limit] = [evaluations, cost, limits::ITERATION_WORK].map(words::count);
+        Err(Error::new(format!(
+            "One iteration would evaluate the target {evaluations} times at {cost} operations each, which is past the limit of {limit} operations. Use fewer chains, or fewer steps in an iteration."
+        )))
     }
 }
 
@@ -50,6 +76,10 @@ pub fn read_given(input: &Input) -> Result<Given> {
             words::count(limits::VECTOR_LENGTH as u64)
         ))),
     };
+    if input.get("data").entries("data")?.len() > limits::COLUMNS {
+        let limit = words::count(limits::COLUMNS as u64);
+        return Err(Error::new(format!("`data` is past the limit of {limit} columns.")));
+    }
     Ok(Given {
         data: by_name(input, "data", column)?,
         sliders: by_name(input, "sliders", |name, value| value.finite(name))?,

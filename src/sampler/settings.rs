@@ -118,6 +118,17 @@ impl Settings {
         self.find(name).1[0]
     }
 
+    /// The fewest evaluations that an iteration of one chain takes, for each unknown if it [`Settings::sweeps`].
+    pub fn least_evaluations(&self) -> u64 {
+        let counts = ["leapfrogs", "rungs"].into_iter().filter_map(|name| self.described(name)?.1.first());
+        counts.product::<f64>() as u64
+    }
+
+    /// Whether an iteration evaluates the target for each unknown in turn.
+    pub fn sweeps(&self) -> bool {
+        matches!(self.sampler.kind, "componentwise" | "slice" | "gibbs") && !self.is_given("code")
+    }
+
     pub fn per_unknown(&self, name: &str, dimension: usize) -> Result<Vec<f64>> {
         match self.find(name).1 {
             [one] => Ok(vec![*one; dimension]),

@@ -9,6 +9,9 @@ use std::collections::{BTreeMap, BTreeSet};
 /// The names by which a target gives its density.
 pub const DENSITIES: [&str; 3] = ["logp", "density", "energy"];
 
+/// How other languages spell `inf`. Like `e`, each is a constant only where it is not defined.
+const INFINITIES: [&str; 3] = ["Inf", "Infinity", "infinity"];
+
 /// `x`, and `y` if it appears, unless the target has a `param` line.
 pub fn implicit_unknowns(statements: &[Statement], given: &Given) -> Result<Vec<&'static str>> {
     if statements.iter().any(|statement| matches!(statement, Statement::Param { .. })) {
@@ -39,7 +42,8 @@ pub fn check(statements: &[Statement], given: &Given, implicit: &[&str]) -> Resu
         statements.iter().rev().flat_map(Statement::defines).map(|name| (&*name.text, name.span.line)),
     );
     known.extend(implicit.iter().copied().chain(given.data.keys().map(|name| &**name)));
-    known.extend(["pi", "inf"].into_iter().chain((!lines.contains_key("e")).then_some("e")));
+    known.extend(["pi", "inf"]);
+    known.extend(["e"].into_iter().chain(INFINITIES).filter(|name| !lines.contains_key(name)));
     for statement in statements {
         if let Some((name, span)) = statement.reads().into_iter().find(|(name, _)| !known.contains(name)) {
             return Err(Error::at(
@@ -113,7 +117,7 @@ pub fn constant(name: &str) -> Option<f64> {
     match name {
         "pi" => Some(std::f64::consts::PI),
         "e" => Some(std::f64::consts::E),
-        "inf" => Some(f64::INFINITY),
+        _ if name == "inf" || INFINITIES.contains(&name) => Some(f64::INFINITY),
         _ => None,
     }
 }

@@ -16,13 +16,26 @@ pub struct Scope<'a> {
     arguments: Vec<(&'a str, Term<'a>)>,
     depth: usize,
     visits: usize,
+    folded: usize,
+    listed: usize,
     size_before: Size,
 }
 
 impl<'a> Scope<'a> {
     pub fn new(graph: &'a Graph, given: &'a Given) -> Self {
-        let (values, functions, arguments) = Default::default();
-        Scope { graph, given, values, functions, arguments, depth: 0, visits: 0, size_before: graph.size() }
+        let (values, functions, arguments, depth, visits, folded, listed) = Default::default();
+        Scope {
+            graph,
+            given,
+            values,
+            functions,
+            arguments,
+            depth,
+            visits,
+            folded,
+            listed,
+            size_before: graph.size(),
+        }
     }
 
     pub fn define_function(&mut self, name: &'a Name, parameters: &'a [Name], body: &'a Expr) -> Result<()> {
@@ -106,6 +119,7 @@ impl<'a> Scope<'a> {
         let term =
             self.within_limits().and_then(|()| self.build(expr)).map_err(|error| error.or_at(expr.span));
         self.depth -= 1;
+        self.folded += term.iter().filter(|term| term.is_constant()).map(|term| term.length()).sum::<usize>();
         term
     }
 
@@ -120,6 +134,12 @@ impl<'a> Scope<'a> {
                 "operations on unknowns. Use vectors: an operation on a whole vector counts once",
             ),
             (size.elements - self.size_before.elements, limits::ELEMENTS, "numbers in all its vectors"),
+            (
+                self.folded,
+                limits::FOLDED_NUMBERS,
+                "numbers read to work out its constants. Name any that repeat",
+            ),
+            (self.listed, limits::LISTED_TERMS, "entries of `[…]` that depend on the unknowns"),
         ];
         match measures.into_iter().find(|(used, limit, _)| used > limit) {
             Some((_, limit, what)) => Err(Error::new(format!(
@@ -137,6 +157,8 @@ impl<'a> Scope<'a> {
             Head::Name(name) => self.value(name),
             Head::Vector => {
                 check_length(operands.iter().map(|operand| operand.length() as f64).sum())?;
+                self.listed += operands.iter().filter(|operand| !operand.is_constant()).count();
+                self.within_limits()?;
                 Ok(Term::join(&operands))
             }
             Head::Call(name) => self.call(name, &operands),
@@ -237,10 +259,8 @@ fn check_length(length: f64) -> Result<()> {
         return Ok(());
     }
     let limit = words::count(limits::VECTOR_LENGTH as u64);
-    Err(Error::new(format!(
-        "A vector must have from 1 to {limit} elements, but this has {}.",
-        words::precisely(length.max(0.0), 100.0)
-    )))
+    let found = if length < 1e15 { words::count(length as u64) } else { words::number(length) };
+    Err(Error::new(format!("A vector must have from 1 to {limit} elements, but this has {found}.")))
 }
 
 fn range<'g>(first: Term<'g>, last: Term<'g>) -> Result<Term<'g>> {

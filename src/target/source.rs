@@ -37,7 +37,11 @@ impl Source {
 
     /// The target's unknowns and values. It takes no training, so a model's density is not there.
     pub fn outline(input: &Input, given: &Given) -> Result<Target> {
-        if matches!(input, Input::Fields(_)) { plane() } else { Source::read(input)?.target(given) }
+        match input {
+            Input::Fields(_) if !crate::IS_WHOLE => crate::left_out(),
+            Input::Fields(_) => Model::check_target(input).and_then(|_| plane()),
+            _ => Source::read(input)?.target(given),
+        }
     }
 
     pub fn describe(input: &Input, given: &Given) -> Result<TargetDescription> {

@@ -1,7 +1,7 @@
 //! Values and errors, to and from JavaScript.
 
 use crate::input::Input;
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 use js_sys::{Array, ArrayBuffer, Float64Array, Object, Reflect};
 use wasm_bindgen::prelude::*;
 
@@ -59,7 +59,14 @@ fn read_within(value: &JsValue, depth: usize) -> Result<Input> {
         let mut fields = Input::fields(Vec::new());
         for entry in Object::entries(value.unchecked_ref::<Object>()).iter() {
             let entry: Array = entry.unchecked_into();
-            fields.set(&entry.get(0).as_string().unwrap_or_default(), inner(entry.get(1))?);
+            let name = entry.get(0).as_string().unwrap_or_default();
+            if name.chars().count() > limits::NAME_LENGTH {
+                let limit = limits::NAME_LENGTH;
+                return Err(Error::new(format!(
+                    "The name `{name}` is past the limit of {limit} characters."
+                )));
+            }
+            fields.set(&name, inner(entry.get(1))?);
         }
         fields
     } else {
