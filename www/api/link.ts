@@ -1,14 +1,23 @@
 // Links: `#v1.`, then JSON, compressed with zlib and written in URL-safe Base64.
 // The checksum at the end of zlib's stream is what exposes a damaged or cut link.
 
+import { asEngine, ENGINE } from "./engine.ts";
 import { type Experiment, isTrained } from "./experiment.ts";
+import { isObject, MOST_BYTES, readJson, textOf, writeJson } from "./json.ts";
 import type { Training } from "./training.ts";
+import { newerFormat } from "./version.ts";
+
+export { isObject };
 
 const VERSION = 1;
 const FILE_FORMAT = "mixwell-experiment";
-const MOST_UNPACKED_BYTES = 64_000_000;
+/** For what a page reads without a worker: a sheet, or the answers behind a figure. */
+const MOST_BYTES_WITHOUT_DATA = 4_000_000;
+const CHUNK_BYTES = 4096;
 const DAMAGED =
   "This link is damaged or cut short, so it cannot be opened. Some chat and mail programs cut long links: ask for it again.";
+export const TABLE_LEFT_OUT =
+  "This address leaves out its table, which is too large for a link and is not stored in this browser. Ask for the experiment as a file, from the Export menu.";
 
 /** It has an experiment, for the Sample page, or a training, for the Train page. */
 export interface LinkContents {
@@ -18,97 +27,90 @@ export interface LinkContents {
   view?: unknown;
   /** In place of data too large for an address: their key in the storage of the browser that made the link. */
   shelved?: string;
-}
-
-/** JSON has no NaN, infinity or −0, and no typed arrays. */
-function replacer(_key: string, value: unknown): unknown {
-  if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array);
-  if (Object.is(value, -0)) return { $number: "-0" };
-  return typeof value === "number" && !Number.isFinite(value) ? { $number: String(value) } : value;
-}
-
-function reviver(_key: string, value: unknown): unknown {
-  return isObject(value) && typeof value.$number === "string" ? Number(value.$number) : value;
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  /** The engine whose draws its author saw: this one, when left out. */
+  engine?: number;
 }
 
 export const writeLink = (contents: LinkContents): Promise<string> => pack(contents);
 
+const stamped = (contents: { engine?: number }) => ({ ...contents, engine: contents.engine ?? ENGINE });
+
 /** A fragment that holds any object. */
 export async function pack(contents: object): Promise<string> {
-  const packed = new Blob([JSON.stringify(contents, replacer)]).stream().pipeThrough(new CompressionStream("deflate"));
+  const packed = new Blob([writeJson(stamped(contents))]).stream().pipeThrough(new CompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   return `#v${VERSION}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
-export async function unpack(link: string): Promise<Record<string, unknown>> {
-  const [, version, payload = ""] = /^(?:[^#]*#)?v(\d+)\.(.*)$/.exec(link.trim()) ?? [];
-  if (Number(version) > VERSION) {
-    throw new Error(`This link has format ${version}, from a newer Mixwell. This one reads format ${VERSION}.`);
-  }
+async function inflate(payload: string, mostBytes: number): Promise<string> {
   let size = 0;
   const limit = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, output) {
       size += chunk.length;
-      if (size > MOST_UNPACKED_BYTES) output.error();
+      if (size > mostBytes) output.error();
       else output.enqueue(chunk);
     },
   });
-  let contents: unknown;
   try {
     const bytes = Uint8Array.from(atob(payload.replaceAll("-", "+").replaceAll("_", "/")), (text) =>
       text.charCodeAt(0),
     );
-    const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit);
-    contents = JSON.parse(await new Response(unpacked).text(), reviver);
+    // A browser inflates a whole chunk before the limit sees any of it, and zlib packs a thousand to one.
+    let from = 0;
+    const chunks = new ReadableStream<BufferSource>({
+      pull(output) {
+        if (from < bytes.length) output.enqueue(bytes.subarray(from, from + CHUNK_BYTES));
+        else output.close();
+        from += CHUNK_BYTES;
+      },
+    });
+    return await new Response(chunks.pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit)).text();
   } catch (cause) {
-    const tooLarge = `This link unpacks to more than the limit of ${MOST_UNPACKED_BYTES / 1e6} MB.`;
-    throw new Error(size > MOST_UNPACKED_BYTES ? tooLarge : DAMAGED, { cause });
+    const tooLarge = `This link unpacks to more than the limit of ${mostBytes / 1e6} MB.`;
+    throw new Error(size > mostBytes ? tooLarge : DAMAGED, { cause });
   }
-  if (Number(version) !== VERSION || !isObject(contents)) throw new Error(DAMAGED);
+}
+
+export async function unpack(link: string, mostBytes = MOST_BYTES_WITHOUT_DATA): Promise<Record<string, unknown>> {
+  if (typeof link !== "string") throw new Error("A link must be text.");
+  const [, version, payload = ""] = /^(?:[^#]*#)?v(\d+)\.(.*)$/s.exec(link.trim()) ?? [];
+  if (Number(version) !== VERSION) throw new Error(newerFormat("link", Number(version), VERSION) ?? DAMAGED);
+  const contents = readJson(await inflate(payload, mostBytes), "link");
+  if (!contents) throw new Error(DAMAGED);
   return contents;
 }
 
+/** The core checks the experiment or the training, when it is run. */
+function asContents({ experiment, training, view, shelved, engine }: Record<string, unknown>): LinkContents {
+  const subject = isObject(experiment) ? { experiment } : { training };
+  return { ...subject, view, shelved: shelved ?? undefined, engine: asEngine(engine) } as LinkContents;
+}
+
 export async function readLink(link: string): Promise<LinkContents> {
-  const contents = await unpack(link);
+  const contents = await unpack(link, MOST_BYTES);
   if (contents.sheet) throw new Error("This link holds a sheet, so it is for the Exercises page.");
   if (!isObject(contents.experiment ?? contents.training)) throw new Error(DAMAGED);
-  // The core checks the rest, when it is run.
-  return contents as LinkContents;
+  return asContents(contents);
 }
 
 /** The same contents as a file, which has no limit on its length but a link's unpacked one. */
 export function writeFile(contents: LinkContents): string {
-  return `${JSON.stringify({ format: FILE_FORMAT, version: VERSION, ...contents }, replacer)}\n`;
+  return `${writeJson({ format: FILE_FORMAT, version: VERSION, ...stamped(contents) })}\n`;
 }
 
 export async function readFile(file: Blob): Promise<LinkContents> {
-  if (file.size > MOST_UNPACKED_BYTES)
-    throw new Error(`This file is past the limit of ${MOST_UNPACKED_BYTES / 1e6} MB.`);
-  const text = await file.text();
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(text, reviver);
-  } catch (cause) {
-    throw new Error("This file is damaged, or is not a Mixwell experiment: it is not valid JSON.", { cause });
-  }
-  const { format, version, ...contents } = isObject(parsed) ? parsed : {};
-  if (format !== FILE_FORMAT) throw new Error("This file is not a Mixwell experiment.");
-  if (version !== VERSION)
-    throw new Error(`This file has format ${version}, from a newer Mixwell. This one reads format ${VERSION}.`);
+  const contents = readJson(await textOf(file), "file");
+  if (!contents) throw new Error("This file is damaged, or is not a Mixwell experiment: it is not valid JSON.");
+  if (contents.format !== FILE_FORMAT) throw new Error("This file is not a Mixwell experiment.");
+  if (contents.version !== VERSION)
+    throw new Error(newerFormat("file", contents.version, VERSION) ?? "This file is damaged: it has no version.");
   if (!isObject(contents.experiment)) throw new Error("This file is damaged: it holds no experiment.");
-  return contents;
+  return asContents(contents);
 }
 
 export function experimentIn({ experiment, shelved }: LinkContents): Experiment {
-  if (shelved)
-    throw new Error(
-      "This address leaves out its table, which is too large for a link and is not stored in this browser. Ask for the experiment as a file, from the Export menu.",
-    );
+  if (shelved) throw new Error(TABLE_LEFT_OUT);
   if (!experiment) throw new Error("This link holds a training, so it is for the Train page.");
   return experiment;
 }
@@ -116,8 +118,8 @@ export function experimentIn({ experiment, shelved }: LinkContents): Experiment 
 /** The fragment, `#…`, that opens and starts the experiment on the Sample page. */
 export function toLink(experiment: Experiment): Promise<string> {
   const { target } = experiment;
-  // Replaying a model's training gives its weights again, and keeps the link short.
-  const canReplay = isTrained(target) && target.training;
+  // On the engine that trained it, replaying a model's training gives its weights again, and keeps the link short.
+  const canReplay = isTrained(target) && target.training && (target.engine ?? ENGINE) === ENGINE;
   return writeLink({ experiment: canReplay ? { ...experiment, target: { ...target, model: undefined } } : experiment });
 }
 

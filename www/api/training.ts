@@ -42,6 +42,8 @@ export interface TrainedTarget {
   training: Training;
   iterations: number;
   model?: Model;
+  /** The engine that trained it. Another may not replay the same weights. */
+  engine?: number;
 }
 
 /** Unadjusted Langevin steps x′ = x + (ε/2)∇f + √ε ξ from N(μ, σ²I), in standardised units. */

@@ -2,6 +2,7 @@
 // A reload and Back then work as they do for small data.
 
 import type { Experiment } from "../api/index.ts";
+import { isObject } from "../api/json.ts";
 import type { LinkContents } from "../api/link.ts";
 
 type Data = NonNullable<Experiment["data"]>;
@@ -13,7 +14,11 @@ const MOST_TABLES = 8;
 const shelved = new WeakMap<Data, { key: string; stored: Promise<unknown> }>();
 
 export function isTooLargeForALink(data: Experiment["data"]): data is Data {
-  return Object.values(data ?? {}).reduce((total, column) => total + (column?.length ?? 0), 0) > MOST_IN_A_LINK;
+  // Data from a file have not been checked yet.
+  const columns = Object.values(isObject(data) ? data : {}).filter(
+    (one) => Array.isArray(one) || ArrayBuffer.isView(one),
+  );
+  return columns.reduce((total, column) => total + column.length, 0) > MOST_IN_A_LINK;
 }
 
 function settled<Value>(request: IDBRequest<Value>): Promise<Value> {

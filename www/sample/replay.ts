@@ -1,6 +1,6 @@
 // Retrains the model that a link names, a batch at a time, and only once.
 
-import { type TrainedTarget, Trainer } from "../api/index.ts";
+import { describeTarget, type TrainedTarget, Trainer } from "../api/index.ts";
 import { stepUntil } from "../worker/step-until.ts";
 
 const REPORT_MILLISECONDS = 80;
@@ -12,10 +12,10 @@ export function replay(target: TrainedTarget): number | undefined {
   const key = JSON.stringify(target);
   if (latest?.key !== key) {
     latest?.trainer?.free();
-    // What is wrong with an odd target is for `Run` to say.
-    const isCompact = !target.model && Number.isInteger(target.iterations);
     latest = undefined;
-    latest = { key, trainer: isCompact ? new Trainer(target.training) : undefined };
+    // This refuses a replay that is past the limit before any of it is made.
+    describeTarget({ target });
+    latest = { key, trainer: target.model ? undefined : new Trainer(target.training) };
   }
   const { trainer } = latest;
   if (!trainer) return undefined;
@@ -28,8 +28,11 @@ export function replay(target: TrainedTarget): number | undefined {
     },
   );
   if (left > 0) return trainer.progress().iteration;
-  latest = { key, trained: trainer.progress().iteration === target.iterations ? trainer.target() : undefined };
+  const { iteration, stopped } = trainer.progress();
+  latest = stopped ? undefined : { key, trained: iteration === target.iterations ? trainer.target() : undefined };
   trainer.free();
+  // `Run` would say the same, but only after training all over again in one call.
+  if (stopped) throw new Error(`The target's training cannot be replayed. ${stopped}`);
   return undefined;
 }
 

@@ -2,39 +2,33 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import { isTrained } from "../api/experiment.ts";
-import type { Experiment, Sampler, SamplerChoice, TrainedTarget } from "../api/index.ts";
-import { experimentIn, isObject, type LinkContents } from "../api/link.ts";
+import type { Experiment, SamplerChoice } from "../api/index.ts";
+import { isObject } from "../api/json.ts";
+import { experimentIn, type LinkContents, TABLE_LEFT_OUT } from "../api/link.ts";
 import type { Addressed, Draft, Work } from "../page/address.ts";
-import { crashed, INTERRUPTED, PATIENCE_MILLISECONDS, Remote } from "../worker/remote.ts";
+import { crashed, INTERRUPTED, TRY_RESET } from "../worker/remote.ts";
 import type { Failure } from "../worker/serve.ts";
-import { CodeDrafts, codeOf } from "./code/drafts.ts";
+import { type Change, Changes, type Source } from "./changes.ts";
+import { CodeDrafts } from "./code/drafts.ts";
 import type { Handover, MassSource } from "./handover.ts";
 import type { Overlay } from "./main-figure.ts";
+import { asReplayedHere, Origin } from "./origin.ts";
 import { type OwnTable, packTable, unpackTable } from "./own-table.ts";
-import { Player } from "./player.ts";
+import type { Player } from "./player.ts";
 import { STARTER, type Started } from "./protocol.ts";
+import { Runner } from "./runner.ts";
 import { FASTEST_ANIMATED, FIRST_VISIT, outlookOf, readView, type View, watchesWarmup } from "./view.ts";
-import type { SampleWorker } from "./worker.ts";
-
-/** Where a change came from, and so where its error is shown. */
-export type Source = "link" | "text" | "code" | "sliders" | "sampler" | "run" | "plot";
 
 const MISFIT: Failure = {
   message: "The sampler’s code does not fit this target. Mend the code, or choose another sampler.",
   field: "code",
 };
 
-interface Change {
-  source: Source;
-  /** Successive changes with the same key replace one another, in the queue and in the history. */
-  key: string;
-  patch: Partial<Experiment>;
-  /** Applied once the change is accepted. */
-  view?: Partial<View>;
-}
+const STAND_IN: Change = { source: "link", key: "link", patch: FIRST_VISIT.experiment };
+
+const isInTarget = ({ line, field }: Failure) => line !== undefined && field === undefined;
 
 export class Session implements Addressed {
-  readonly samplers = signal<Sampler[]>([]);
   /** The last good experiment, which is the one running. */
   readonly running = signal<Started | undefined>(undefined);
   /** The editor's text, which may have an error. */
@@ -49,19 +43,17 @@ export class Session implements Addressed {
   readonly view = signal<View>(FIRST_VISIT.view);
   readonly size = signal({ width: 800, height: 560 });
   readonly problems = signal<Partial<Record<Source, Failure>>>({});
-  /** The iteration reached, while the training of a link's model is being replayed. */
-  readonly replayed = signal<number | undefined>(undefined);
+  readonly samplers: Runner["samplers"];
+  readonly replayed: Runner["replayed"];
+  readonly player: Player;
 
   /** The key of the change that made `running`. */
   #lastKey = "";
-  readonly #isFirstVisit: boolean;
-  #closed = false;
-
-  readonly #queue = signal<Change[]>([]);
-  readonly #worker = new Remote<SampleWorker>(
-    () =>
-      new Worker(new URL("./worker.ts", import.meta.url), { type: "module", name: this.#isFirstVisit ? STARTER : "" }),
-  );
+  readonly #hasEditor: boolean;
+  readonly #runner: Runner;
+  readonly #changes = new Changes((change) => this.#apply(change));
+  readonly #origin = new Origin();
+  readonly notice = this.#origin.notice;
 
   /** The experiment as the controls show it: changes still on their way are included. */
   readonly experiment = computed<Experiment>(() =>
@@ -69,13 +61,13 @@ export class Session implements Addressed {
       {},
       this.running.value?.experiment ?? FIRST_VISIT.experiment,
       // A link can hold anything, so nothing of it is shown until the core has accepted it.
-      ...this.#queue.value.map(({ source, patch }) => source !== "link" && patch),
+      ...this.#changes.waiting.value.map(({ source, patch }) => source !== "link" && patch),
     ),
   );
 
   readonly work = computed((): Work | undefined => {
     const experiment = this.running.value?.experiment;
-    if (!experiment || this.#queue.value.some(({ source }) => source === "link")) return undefined;
+    if (!experiment || this.#changes.waiting.value.some(({ source }) => source === "link")) return undefined;
     const { text, code } = this.problems.value;
     const waiting = text && this.table.value?.data !== experiment.data ? this.table.value : undefined;
     const draft = (text ?? code) && {
@@ -83,7 +75,8 @@ export class Session implements Addressed {
       text: text && this.text.value,
       code: this.drafts.of(experiment.sampler),
     };
-    return { contents: { experiment, view: this.view.value }, key: this.#lastKey, draft };
+    const contents = this.#origin.unopened.value ?? { experiment, engine: this.#origin.engine.value };
+    return { contents: { ...contents, view: this.view.value }, key: this.#lastKey, draft };
   });
 
   readonly watchesWarmup = computed(() => watchesWarmup(this.experiment.value, this.view.value));
@@ -94,39 +87,36 @@ export class Session implements Addressed {
     return window?.length === Math.min(2, this.running.value?.target.unknowns.length ?? 0) ? window : undefined;
   });
 
-  readonly player = new Player(
-    (advance, outlook) => this.#worker.call("advance", advance, outlook).catch((failure) => this.#recover(failure)),
-    computed(() => outlookOf(this.experiment.value, this.view.value, this.size.value)),
-    this.view,
-  );
-
-  constructor({ isFirstVisit = false } = {}) {
-    this.#isFirstVisit = isFirstVisit;
-    // If this fails, so does the first start, which reports it.
-    this.#worker.call("samplers").then(
-      (samplers) => (this.samplers.value = samplers),
-      () => {},
-    );
+  /** A figure on a sheet has no `page`, and so no editor. */
+  constructor(page?: { isFirstVisit: boolean }) {
+    this.#hasEditor = page !== undefined;
+    const outlook = computed(() => outlookOf(this.experiment.value, this.view.value, this.size.value));
+    this.#runner = new Runner(page?.isFirstVisit ? STARTER : "", outlook, this.view, (failure) => {
+      if (failure.field === "code") this.#report({ code: failure, plot: failure });
+      else this.#report({ plot: crashed(failure, TRY_RESET) });
+    });
+    ({ samplers: this.samplers, replayed: this.replayed, player: this.player } = this.#runner);
   }
 
   /** Ends the run and its worker for good. */
   close(): void {
-    this.player.close();
-    this.#queue.value = [];
-    this.#closed = true;
-    this.#worker.abandon(INTERRUPTED);
+    this.#changes.close();
+    this.#runner.close();
   }
 
   open(contents: LinkContents = FIRST_VISIT, draft: Draft = {}): void {
-    const experiment = experimentIn(contents);
     const view = readView(contents.view);
     batch(() => {
-      this.#enqueue({ source: "link", key: "link", patch: experiment, view });
+      this.#origin.set(contents);
+      const lacksTable = contents.shelved && !contents.experiment?.data && this.#origin.isMendable;
+      const experiment = experimentIn(lacksTable ? { experiment: contents.experiment } : contents);
+      if (lacksTable) this.#origin.fault.value = { message: TABLE_LEFT_OUT };
+      this.#changes.add({ ...STAND_IN, ...(!lacksTable && { patch: asReplayedHere(experiment) }), view });
       this.table.value = isObject(experiment.data) ? { ...view.table, data: experiment.data } : undefined;
       this.text.value = typeof experiment.target === "string" ? experiment.target : "";
-      if (draft.text !== undefined) this.type(draft.text);
+      if (draft.text !== undefined && draft.text !== experiment.target) this.type(draft.text);
       if (draft.table) void unpackTable(draft.table).then((table) => table && this.choose(this.text.peek(), table));
-      const kind = experiment.sampler?.kind;
+      const kind = typeof experiment.sampler?.kind === "string" ? experiment.sampler.kind : "";
       if (draft.code === undefined) this.drafts.drop(kind);
       else this.drafts.type(kind, draft.code);
     });
@@ -152,8 +142,9 @@ export class Session implements Addressed {
 
   /** A built-in sampler as code for the present target. */
   codeFor(sampler: SamplerChoice): Promise<string | undefined> {
-    return this.#worker.call("samplerCode", sampler, this.experiment.peek()).catch((failure) => {
-      this.problems.value = { ...this.problems.peek(), sampler: failure };
+    return this.#runner.worker.call("samplerCode", sampler, this.experiment.peek()).catch((failure) => {
+      if (failure.fatal) this.#runner.lose(failure);
+      else this.#report({ sampler: failure });
       return undefined;
     });
   }
@@ -169,7 +160,7 @@ export class Session implements Addressed {
   #retarget(key: string, patch: Partial<Experiment> & { target: string }, view?: Partial<View>): void {
     const { data, title, labels } = this.table.peek() ?? {};
     this.text.value = patch.target;
-    this.#enqueue({
+    this.#changes.add({
       source: "text",
       key,
       patch: { ...patch, data },
@@ -181,7 +172,7 @@ export class Session implements Addressed {
     // A target that is only waiting for code that fits it goes with any new sampler.
     if (patch.sampler && this.problems.peek().text === MISFIT)
       this.#retarget(key, { ...patch, target: this.text.peek() }, view);
-    else this.#enqueue({ source, key, patch, view });
+    else this.#changes.add({ source, key, patch, view });
   }
 
   reset(): void {
@@ -193,110 +184,106 @@ export class Session implements Addressed {
   }
 
   async startAtTheBest(): Promise<void> {
-    const point = await this.#worker.call("bestPoint");
+    const point = await this.#runner.worker.call("bestPoint").catch(this.#runner.lose);
     if (point) this.change("run", "best start", { start: [point] }, { watchWarmup: false });
   }
 
   handover(from: MassSource): Promise<Handover | undefined> {
-    return this.#worker.call("handover", from);
+    return this.#runner.worker.call("handover", from).catch(this.#runner.lose);
   }
 
   /** The running experiment, with a trained model's weights, so that other workers need not train it again. */
   async portable(): Promise<Experiment> {
     const experiment = this.running.peek()?.experiment as Experiment;
     return isTrained(experiment.target)
-      ? { ...experiment, target: await this.#worker.call("withWeights", experiment.target) }
+      ? { ...experiment, target: await this.#runner.worker.call("withWeights", experiment.target) }
       : experiment;
   }
 
   csv(): Promise<Uint8Array> {
-    return this.#worker.call("csv");
+    const bytes = this.#runner.worker.call("csv");
+    bytes.catch(this.#runner.lose);
+    return bytes;
   }
 
-  #enqueue(change: Change): void {
-    if (this.#closed) return;
-    const [underWay, ...waiting] = this.#queue.peek();
-    if (waiting.at(-1)?.key === change.key) waiting.pop();
-    this.#queue.value = underWay ? [underWay, ...waiting, change] : [change];
-    if (!underWay) void this.#applyAll();
+  #report(problems: Partial<Record<Source, Failure>>): void {
+    this.problems.value = { ...this.problems.peek(), ...problems };
   }
 
-  async #applyAll(): Promise<void> {
-    for (let change = this.#queue.peek()[0]; change; change = this.#queue.peek()[0]) {
-      await this.#apply(change);
-    }
-  }
-
-  async #apply({ source, key, patch, view }: Change): Promise<void> {
-    const before = source === "link" ? undefined : this.running.peek();
-    const done = () => (this.#queue.value = this.#queue.peek().slice(1));
-    if (!before && source !== "link") return void done();
-    const experiment = { ...before?.experiment, ...patch } as Experiment;
-    const edited =
-      before !== undefined &&
-      (experiment.target !== before.experiment.target || experiment.data !== before.experiment.data);
-    const codes = before ? [before.experiment.sampler, experiment.sampler].map(codeOf) : [];
-    const isRecoded = codes[0] !== codes[1] || (edited && codes[0] !== undefined);
-    const viewAfter = () => ({ ...(before && this.view.peek()), ...view }) as View;
-    const playing = !before || this.player.playing.peek();
-    // One long iteration, or one slow target, must not hold up what was asked for after it.
-    const isSuperseded = () => this.#queue.peek()[1]?.key === key;
-    const impatience = setInterval(() => {
-      if (this.player.isWaiting || isSuperseded()) this.#worker.abandon(INTERRUPTED);
-    }, PATIENCE_MILLISECONDS);
-    this.player.hold();
+  async #apply(change: Change): Promise<void> {
+    const { source, key, patch, view } = change;
+    const running = source === "link" ? undefined : this.running.peek();
+    if (!running && source !== "link") return this.#changes.finish();
+    // A mended text runs with the settings of the link that it came in.
+    const mended = source === "text" ? this.#origin.unopened.peek()?.experiment : undefined;
+    const experiment = (
+      mended ? { ...mended, target: patch.target, data: patch.data } : { ...running?.experiment, ...patch }
+    ) as Experiment;
+    const viewAfter = () => ({ ...(running && this.view.peek()), ...view }) as View;
+    const playing = !running || this.player.playing.peek();
+    let retriesCode = false;
     try {
-      if (isTrained(experiment.target) && !(await this.#replay(experiment.target, isSuperseded))) return void done();
-      const starting = this.#worker.call(
-        "start",
+      const hasStarted = await this.#runner.start({
         experiment,
-        before !== undefined && !edited,
-        edited ? before.target : undefined,
-        before && isRecoded
-          ? {
-              sliders: before.codeSliders,
-              targetSliders: before.target.sliders,
-              from: edited ? before.experiment : undefined,
-            }
-          : undefined,
-      );
-      // Asked for straight away, so that the worker does not sit idle while the page takes in the new target.
-      const iterations = Number(playing && viewAfter().speed > FASTEST_ANIMATED);
-      const first = this.#worker
-        .call("first", { iterations }, outlookOf(experiment, viewAfter(), this.size.peek()))
-        .catch((failure) => this.#recover(failure));
-      const started = await starting;
-      batch(() => {
-        done();
-        this.#lastKey = key;
-        this.running.value = { ...started, experiment: { ...started.experiment, data: experiment.data } };
-        // An equal view would only draw the old run once more, just when the new one is due.
-        if (JSON.stringify(viewAfter()) !== JSON.stringify(this.view.peek())) this.view.value = viewAfter();
-        if (!before) this.player.playing.value = true;
-        // An error in the text stands until the text changes.
-        const { text, code } = before ? this.problems.peek() : {};
-        this.drafts.accept(experiment.sampler);
-        this.problems.value = {
-          text: source === "text" ? undefined : text,
-          code: this.drafts.of(experiment.sampler) === undefined ? undefined : code,
-        };
+        before: mended ? undefined : running,
+        isSuperseded: this.#changes.isSuperseded,
+        first: () => ({
+          iterations: Number(playing && viewAfter().speed > FASTEST_ANIMATED),
+          outlook: outlookOf(experiment, viewAfter(), this.size.peek()),
+        }),
+        accept: (started, isRecoded) => {
+          retriesCode = key !== "code" && (!running || isRecoded);
+          batch(() => this.#accept(change, started, experiment.sampler, viewAfter()));
+        },
       });
-      this.player.restart(first);
-      if (key !== "code" && (!before || isRecoded)) this.#retryCode();
+      if (!hasStarted) this.#changes.finish();
+      if (retriesCode) this.#retryCode();
     } catch (thrown) {
       const failure = thrown as Failure;
       // An interrupted change stays in the queue, to be tried on the new worker, unless a later one replaces it.
-      if (failure.message === INTERRUPTED && !isSuperseded()) return;
-      done();
-      if (failure.message === INTERRUPTED) return this.player.stop();
-      if (source === "link") this.refuse(failure.fatal ? crashed(failure) : failure);
-      else if (failure.fatal) this.#recover(failure);
-      else if (failure.field === "code") this.#refuseCode(source, key, experiment.sampler, failure);
-      else this.problems.value = { ...this.problems.peek(), [source]: failure };
-    } finally {
-      clearInterval(impatience);
-      this.player.release();
+      if (failure.message === INTERRUPTED && !this.#changes.isSuperseded()) return;
+      // So does a mended text that the link's settings do not suit, to be tried without them.
+      if (mended && !failure.fatal && !isInTarget(failure)) return this.#origin.set();
+      this.#decline(change, experiment.sampler, failure);
     }
+  }
+
+  #accept({ source, key }: Change, started: Started, sampler: SamplerChoice, view: View): void {
+    this.#changes.finish();
+    this.#lastKey = key;
+    this.running.value = started;
+    // An equal view would only draw the old run once more, just when the new one is due.
+    if (JSON.stringify(view) !== JSON.stringify(this.view.peek())) this.view.value = view;
+    if (source === "link") this.player.playing.value = true;
+    else if (key !== "reset") this.#origin.set();
+    // An error in the text stands until the text changes.
+    const { text, code } =
+      source === "link" ? { text: this.#origin.fault.peek(), code: undefined } : this.problems.peek();
+    this.drafts.accept(sampler);
+    this.problems.value = {
+      text: source === "text" ? undefined : text,
+      code: this.drafts.of(sampler) === undefined ? undefined : code,
+    };
+  }
+
+  #decline({ source, key, view }: Change, sampler: SamplerChoice, failure: Failure): void {
+    const isLatestLink =
+      source === "link" && !this.#changes.waiting.peek().some((one, at) => at > 0 && one.source === "link");
+    if (isLatestLink && this.#hasEditor && isInTarget(failure) && this.#origin.isMendable) {
+      this.#origin.fault.value = failure;
+      this.#changes.finish({ ...STAND_IN, view });
+      return;
+    }
+    this.#changes.finish();
+    if (failure.message === INTERRUPTED) this.player.stop();
+    else if (source === "link") this.refuse(failure.fatal ? crashed(failure) : failure);
+    else if (failure.fatal && (source === "text" || source === "code")) {
+      // As with any other error in it, the typing is kept as a draft, and the last good version runs.
+      this.#report({ [source]: crashed(failure) });
+      this.reset();
+    } else if (failure.fatal) this.#runner.lose(failure);
+    else if (failure.field === "code") this.#refuseCode(source, key, sampler, failure);
+    else this.#report({ [source]: failure });
   }
 
   /** A draft that was refused may suit what has changed since. */
@@ -316,25 +303,7 @@ export class Session implements Addressed {
       });
       return;
     }
-    this.problems.value = { ...this.problems.peek(), code: failure, ...(source === "text" && { text: MISFIT }) };
+    this.#report({ code: failure, ...(source === "text" && { text: MISFIT }) });
     if (source === "text" && key !== "code") this.#retryCode();
-  }
-
-  /** Returns whether it finished. */
-  async #replay(target: TrainedTarget, isSuperseded: () => boolean): Promise<boolean> {
-    try {
-      do this.replayed.value = await this.#worker.call("replay", target);
-      while (this.replayed.peek() !== undefined && !isSuperseded());
-      return this.replayed.peek() === undefined;
-    } finally {
-      this.replayed.value = undefined;
-    }
-  }
-
-  /** The run went with its worker, or its code failed. Its experiment is intact, and Reset replays it. */
-  #recover(failure: Failure): undefined {
-    this.player.stop();
-    if (failure.field === "code") this.problems.value = { ...this.problems.peek(), code: failure, plot: failure };
-    else if (failure.message !== INTERRUPTED) this.problems.value = { ...this.problems.peek(), plot: crashed(failure) };
   }
 }

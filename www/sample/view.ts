@@ -1,7 +1,7 @@
 // How an experiment is shown. It travels in the link, but never affects the draws.
 
 import type { Experiment, Range } from "../api/index.ts";
-import { isObject } from "../api/link.ts";
+import { isObject } from "../api/json.ts";
 import type { Focus } from "../diagnostics/inspection.ts";
 import { asFlag, asPositive, asText, asTexts, asWindow } from "../page/view.ts";
 import type { Size } from "../plots/surface.ts";
@@ -42,6 +42,8 @@ export const SPEEDS: Range = [0.2, 1e7];
 /** Up to this speed, each step is animated. */
 export const FASTEST_ANIMATED = 8;
 
+const MOST_LABELLED = 100;
+
 export const FIRST_VISIT: { experiment: Experiment; view: View } = {
   experiment: { target: PRESETS.Banana, sampler: { kind: "hmc" }, chains: 4, warmup: 1000, seed: 1 },
   view: { speed: 2 },
@@ -50,7 +52,7 @@ export const FIRST_VISIT: { experiment: Experiment; view: View } = {
 export function readView(view: unknown): View {
   const given = isObject(view) ? view : {};
   return {
-    speed: asPositive(given.speed) ?? 300,
+    speed: asPositive(given.speed, SPEEDS[1]) ?? 300,
     window: asWindow(given.window),
     logAxis: asFlag(given.logAxis),
     field: asFlag(given.field),
@@ -69,7 +71,9 @@ export function readView(view: unknown): View {
 }
 
 function readTableNotes({ title, labels }: Record<string, unknown>): TableNotes {
-  const lists = Object.entries(isObject(labels) ? labels : {}).map(([name, list]) => [name, asTexts(list) ?? []]);
+  const lists = Object.entries(isObject(labels) ? labels : {})
+    .slice(0, MOST_LABELLED)
+    .map(([name, list]) => [asText(name), asTexts(list) ?? []]);
   return { title: asText(title), labels: Object.fromEntries(lists) };
 }
 

@@ -1,7 +1,7 @@
 // What a comparison or a sweep asks for. A plan travels in the link, beside the experiment that it varies.
 
 import type { SamplerChoice } from "../api/index.ts";
-import { isObject } from "../api/link.ts";
+import { isObject } from "../api/json.ts";
 import { asFlag, asPositive, asText } from "../page/view.ts";
 
 export const MOST_CONTENDERS = 4;
@@ -41,14 +41,32 @@ export interface SweepPlan {
   shown?: string;
 }
 
-const asCost = (value: unknown, fallback: number) => Math.ceil(Math.min(asPositive(value) ?? fallback, MOST_COST));
+/** Room for the longest code, beside a mass for every unknown. */
+const LONGEST_CONTENDER = 250_000;
 
-/** The samplers themselves are for the core to judge. */
+const asCost = (value: unknown, fallback: number) => Math.ceil(asPositive(value, MOST_COST) ?? fallback);
+
+const isNumber = (value: unknown) => typeof value === "number";
+const isSetting = (value: unknown) =>
+  isNumber(value) || typeof value === "string" || (Array.isArray(value) && value.every(isNumber));
+const keeping = (fields: object, fits: (value: unknown) => boolean) =>
+  Object.fromEntries(Object.entries(fields).filter(([, value]) => fits(value)));
+
+/** Its controls show a contender before the core has judged it, so what they could not show is left out. */
+function readContender(given: unknown): Contender[] {
+  const { sampler, sliders, particles } = isObject(given) ? given : {};
+  if (!isObject(sampler) || typeof sampler.kind !== "string") return [];
+  const contender = {
+    sampler: { ...keeping(sampler, isSetting), kind: asText(sampler.kind) ?? "" },
+    sliders: isObject(sliders) ? keeping(sliders, isNumber) : undefined,
+    particles: asPositive(particles),
+  };
+  return JSON.stringify(contender).length <= LONGEST_CONTENDER ? [contender] : [];
+}
+
 export function readComparison(plan: unknown): ComparisonPlan | undefined {
   if (!isObject(plan) || !Array.isArray(plan.contenders)) return undefined;
-  const isContender = (one: unknown): one is Contender =>
-    isObject(one) && isObject(one.sampler) && typeof one.sampler.kind === "string";
-  const contenders = plan.contenders.filter(isContender).slice(0, MOST_CONTENDERS);
+  const contenders = plan.contenders.slice(0, MOST_CONTENDERS).flatMap(readContender);
   if (contenders.length === 0) return undefined;
   return {
     contenders,
@@ -67,7 +85,11 @@ export function readSweep(plan: unknown): SweepPlan | undefined {
     Array.isArray(one.values) &&
     one.values.length > 0 &&
     one.values.every(Number.isFinite);
-  const knobs = plan.knobs.filter(isKnob).slice(0, 2);
+  // A knob with a few too many values stays so, for the page to refuse in words.
+  const knobs = plan.knobs
+    .slice(0, 2)
+    .filter(isKnob)
+    .map(({ of, name, values }) => ({ of, name: asText(name) ?? "", values: values.slice(0, MOST_CELLS) }));
   if (knobs.length === 0) return undefined;
   return { knobs, iterations: asCost(plan.iterations, 5000), curves: asFlag(plan.curves), shown: asText(plan.shown) };
 }

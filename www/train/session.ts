@@ -1,10 +1,12 @@
 // One training on the page: its settings, its pace, and the worker's latest word on it.
 
 import { batch, computed, signal } from "@preact/signals";
+import { ENGINE, engineNotice } from "../api/engine.ts";
 import type { Stroke, TrainedTarget, Training, TrainingOptions, TrainingProgress } from "../api/index.ts";
+import { textOf } from "../api/json.ts";
 import type { LinkContents } from "../api/link.ts";
 import type { Addressed, Draft, Work } from "../page/address.ts";
-import { crashed, INTERRUPTED, PATIENCE_MILLISECONDS, Remote } from "../worker/remote.ts";
+import { crashed, INTERRUPTED, PATIENCE_MILLISECONDS, Remote, TRY_RESET } from "../worker/remote.ts";
 import type { Failure } from "../worker/serve.ts";
 import { fromTheStart, type Picture, type Request, type Scores, type Started, type Update } from "./protocol.ts";
 import { FIRST_VISIT, readView, type View } from "./view.ts";
@@ -41,19 +43,25 @@ export class Session implements Addressed {
   readonly scores = signal<Scores | undefined>(undefined);
   readonly comparison = signal<Update["comparison"]>(undefined);
 
+  /** The engine that made the link, until the student changes something. */
+  readonly #engine = signal(ENGINE);
+  readonly notice = computed(() => engineNotice("link", this.#engine.value));
+
   readonly #opening = signal(false);
   readonly work = computed((): Work | undefined => {
     const running = this.running.value;
     if (!running || this.#opening.value) return undefined;
     const { code, loss } = this.drafts.value;
     const draft = (code ?? loss) && { code: code?.text, loss: loss?.text };
-    return { contents: { training: running.training, view: this.view.value }, key: running.key, draft };
+    const contents = { training: running.training, view: this.view.value, engine: this.#engine.value };
+    return { contents, key: running.key, draft };
   });
 
   readonly isBlank = computed(() => this.running.value?.training.strokes?.length === 0);
 
   readonly #worker = new Remote<TrainWorker>(
     () => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }),
+    (failure) => this.#fail("plot", failure),
   );
   /** Changes reach the worker one at a time. Of those waiting with one key, only the last is made. */
   #changes = Promise.resolve();
@@ -67,11 +75,7 @@ export class Session implements Addressed {
   #frame: number;
 
   constructor() {
-    // If this fails, so does the first start, which reports it.
-    this.#worker.call("trainingOptions").then(
-      (options) => (this.options.value = options),
-      () => {},
-    );
+    this.#askForOptions();
     this.playing.subscribe((playing) => {
       if (playing) this.snapshot.value = undefined;
     });
@@ -98,6 +102,7 @@ export class Session implements Addressed {
     const { training } = contents;
     if (!training) throw new Error("This link holds an experiment, so it is for the Sample page.");
     this.#opening.value = true;
+    this.#engine.value = contents.engine ?? ENGINE;
     this.#restart("link", "link", () => this.#worker.call("start", training), readView(contents.view));
     this.drafts.value = {};
     for (const field of OWN_FIELDS) {
@@ -137,13 +142,21 @@ export class Session implements Addressed {
 
   load(file: File): void {
     this.playing.value = false;
-    this.#restart("data", "load", async () => this.#worker.call("load", await file.text()), { window: undefined });
+    this.#restart("data", "load", async () => this.#worker.call("load", await textOf(file)), { window: undefined });
   }
 
   paint(stroke: Stroke): void {
+    if (!this.#hasTrainer) {
+      this.change("plot", `paint ${performance.now()}`, (before) => ({
+        ...before,
+        strokes: [...(before.strokes ?? []), stroke],
+      }));
+      return;
+    }
     this.#changes = this.#changes
       .then(async () => {
         this.running.value = { ...(await this.#worker.call("paint", stroke)), key: "paint" };
+        this.#engine.value = ENGINE;
         this.playing.value = true;
       })
       .catch((failure) => this.#fail("plot", failure));
@@ -160,11 +173,24 @@ export class Session implements Addressed {
   }
 
   weights(): Promise<string> {
-    return this.#worker.call("save");
+    return this.#reported(this.#worker.call("save"));
   }
 
   target(): Promise<TrainedTarget> {
-    return this.#worker.call("target");
+    return this.#reported(this.#worker.call("target"));
+  }
+
+  #reported<Value>(answer: Promise<Value>): Promise<Value> {
+    answer.catch((failure) => this.#fail("plot", failure));
+    return answer;
+  }
+
+  #askForOptions(): void {
+    // If this fails, so does the next start, which reports it.
+    this.#worker.call("trainingOptions").then(
+      (options) => (this.options.value = options),
+      () => {},
+    );
   }
 
   #restart(source: Source, key: string, start: () => Promise<Started>, view?: Partial<View>): void {
@@ -179,6 +205,7 @@ export class Session implements Addressed {
       clearTimeout(impatience);
       const started = await start().finally(() => (this.#restarting = false));
       this.#hasTrainer = true;
+      if (!this.options.peek()) this.#askForOptions();
       batch(() => {
         this.running.value = { ...started, key };
         this.problem.value = this.snapshot.value = this.comparison.value = undefined;
@@ -188,6 +215,7 @@ export class Session implements Addressed {
         this.drafts.value = Object.fromEntries(waiting.map((field) => [field, this.drafts.peek()[field]]));
         this.show(view ?? {});
         if (source === "link") [this.#opening.value, this.playing.value] = [false, true];
+        else if (key !== "reset") this.#engine.value = ENGINE;
       });
       this.#lastRequest = "";
     };
@@ -195,7 +223,7 @@ export class Session implements Addressed {
   }
 
   #fail(source: Source, failure: Failure): undefined {
-    const { message } = failure.fatal ? crashed(failure) : failure;
+    const { message } = failure.fatal ? crashed(failure, source === "link" ? "" : TRY_RESET) : failure;
     if (failure.fatal) this.#hasTrainer = false;
     if (failure.message === INTERRUPTED) return;
     const draft = (source === "code" || source === "loss") && this.drafts.peek()[source];

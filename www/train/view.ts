@@ -1,7 +1,7 @@
 // How a training is shown. It travels in the link, but never affects the model.
 
 import type { Range, Training } from "../api/index.ts";
-import { isObject } from "../api/link.ts";
+import { isObject } from "../api/json.ts";
 import { asFlag, asPositive, asWindow } from "../page/view.ts";
 
 import type { Box, Size } from "../plots/surface.ts";
@@ -32,7 +32,7 @@ export function readView(view: unknown): View {
   const given = isObject(view) ? view : {};
   const window = asWindow(given.window);
   return {
-    speed: asPositive(given.speed) ?? WATCHABLE_SPEED,
+    speed: asPositive(given.speed, SPEEDS[1]) ?? WATCHABLE_SPEED,
     window: window?.length === 2 ? window : undefined,
     density: asFlag(given.density),
     field: asFlag(given.field),

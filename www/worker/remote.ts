@@ -11,11 +11,14 @@ type Method<Methods, Name extends keyof Methods> = Extract<Methods[Name], (...pa
 /** Calls reject with a `Failure`. After a fatal one, the next call goes to a new worker. */
 export class Remote<Methods> {
   readonly #create: () => Worker;
+  readonly #onIdleDeath: (failure: Failure) => void;
   #worker: Worker | undefined;
   #waiting: ((reply: Reply) => void)[] = [];
 
-  constructor(create: () => Worker) {
+  /** `onIdleDeath` hears of a worker that dies with no call waiting to tell of it. */
+  constructor(create: () => Worker, onIdleDeath: (failure: Failure) => void = () => {}) {
     this.#create = create;
+    this.#onIdleDeath = onIdleDeath;
   }
 
   call<Name extends keyof Methods & string>(
@@ -47,14 +50,26 @@ export class Remote<Methods> {
       if ("failure" in data && data.failure.fatal) this.abandon(data.failure.message);
       else this.#waiting.shift()?.(data);
     };
-    worker.onerror = (event) => this.abandon(event.message || "its script could not be loaded");
+    const die = (message: string) => {
+      const wasIdle = !this.isBusy;
+      this.abandon(message);
+      if (wasIdle) this.#onIdleDeath({ message, fatal: true });
+    };
+    worker.onerror = (event) => {
+      event.preventDefault();
+      if (worker === this.#worker) die(event.message || "its script could not be loaded");
+    };
+    worker.onmessageerror = () => die("its answer could not be read");
     return worker;
   }
 }
 
-/** A fatal failure in words for the student. */
-export function crashed({ message }: Failure): Failure {
+/** A fatal failure in words for the student, with any `advice` on how to go on. */
+export function crashed({ message }: Failure, advice = ""): Failure {
+  const cause = message.replace(/^Uncaught |\.$/g, "");
   return {
-    message: `Mixwell’s engine stopped (${message}). It needs WebAssembly with SIMD, and enough memory. Your settings are kept.`,
+    message: `Mixwell’s engine stopped: ${cause}. It has been replaced, and your work is kept. ${advice}`.trim(),
   };
 }
+
+export const TRY_RESET = "Press Reset to start the run again.";

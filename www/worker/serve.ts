@@ -20,16 +20,24 @@ export interface Failure {
 
 export type Reply = { value: unknown } | { failure: Failure };
 
+/** A trap leaves its object borrowed, and freeing that object then hides the trap behind a plain Error. */
+const AFTER_A_TRAP = /^(attempted to take ownership|recursive use of an object)/;
+
 /** Bad input is always a plain Error. Anything else is a trap or a fault of ours. */
 export function isBadInput(error: unknown): error is InputError {
-  return (error as Error).name === "Error";
+  const { name, message } = error as Error;
+  return name === "Error" && !AFTER_A_TRAP.test(message);
+}
+
+function unloaded({ message }: Error): never {
+  throw new TypeError(`it could not be loaded (${message}), and it needs WebAssembly with SIMD`);
 }
 
 /** Answers calls of `methods`, in the order in which they arrive. */
 export function serve(methods: object, loadFor: (call: Call) => Promise<void> = init): void {
   const answer = async (data: Call) => {
     try {
-      await loadFor(data);
+      await loadFor(data).catch(unloaded);
       self.postMessage({ value: Reflect.get(methods, data.method).apply(methods, data.parameters) } satisfies Reply);
     } catch (error) {
       const { message, line, column, length, field } = error as InputError;

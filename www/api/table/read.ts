@@ -1,7 +1,7 @@
 // Bytes to a table: rows, then their layout, then columns of numbers.
 
 import { ensureString } from "ensure-string";
-import { isObject } from "../link.ts";
+import { isObject } from "../json.ts";
 import type { Reading, Table, TableOptions } from "../table.ts";
 import { type Body, readBody } from "./body.ts";
 import { type Conventions, marksShown, readColumn } from "./column.ts";

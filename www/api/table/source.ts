@@ -5,6 +5,8 @@ import type { Fix, Line, Reading, TableError } from "../table.ts";
 export const LIMITS = {
   bytes: 200_000_000,
   workbookBytes: 30_000_000,
+  unpackedBytes: 250_000_000,
+  lineCharacters: 2_000_000,
   rows: 200_000,
   columns: 10_000,
   /** Room for 5 million draws of one unknown, with their chain and iteration. */

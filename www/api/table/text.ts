@@ -3,9 +3,20 @@
 import Papa from "papaparse";
 import type { Line, Separator, TableOptions } from "../table.ts";
 import { isNumber } from "./cells.ts";
-import { type Cell, commonest, HEAD_ROWS, isFilled, type Row, refusal, type Source } from "./source.ts";
+import {
+  type Cell,
+  commonest,
+  counted,
+  HEAD_ROWS,
+  isFilled,
+  LIMITS,
+  type Row,
+  refusal,
+  type Source,
+} from "./source.ts";
 
 const HEAD_CHARACTERS = 400_000;
+const MOST_COMMENTS = 100_000;
 /** A word or a quotation. A unit in brackets stays with the word before it. */
 const WORD = /"(?:[^"\\]|\\.|"")*"(?=\s|$)|[^ \t]+(?: [([][^\d)\]][^)\]]{0,20}[)\]](?=\s|$))?/g;
 const CODE_FENCE = /^```\w*$/gm;
@@ -102,14 +113,24 @@ function withoutComments(text: string, header: number | undefined): [string, Lin
   const labelsHaveHashes =
     starts.length > 2 && starts.slice(-3).every((start) => start[0] === "#") && !starts.some(isNumber);
   const comment = labelsHaveHashes ? /^#(?![^\s#]).*/gm : /^ *#(?!N\/A|NV\b|[A-Z/0]+[!?]).*/gm;
-  let [line, counted] = [1, 0];
+  let [line, passed] = [1, 0];
   const rest = text.replace(comment, (found, at: number) => {
-    for (; counted < at; counted++) if (text[counted] === "\n") line++;
+    for (; passed < at; passed++) if (text[passed] === "\n") line++;
     if (line === header) return found.replace(/^ *#+ ?/, "");
-    comments.push({ line, text: found.trim() });
+    if (comments.length < MOST_COMMENTS) comments.push({ line, text: found.trim() });
     return "";
   });
   return [rest, comments];
+}
+
+/** A line is split into cells before they can be counted. */
+function checkLines(text: string): void {
+  for (let from = 0; from + LIMITS.lineCharacters < text.length; ) {
+    const next = text.lastIndexOf("\n", from + LIMITS.lineCharacters) + 1;
+    if (next <= from)
+      throw refusal(`A line of this file is past the limit of ${counted(LIMITS.lineCharacters, "character")}.`);
+    from = next;
+  }
 }
 
 export function fromText(decoded: string, options: TableOptions): Source {
@@ -121,6 +142,7 @@ export function fromText(decoded: string, options: TableOptions): Source {
   }
   // Files from DOS end in a control character.
   const whole = decoded.replace(INVISIBLE, "").replace(/\r\n?/g, "\n").replace("\x1a", "");
+  checkLines(whole);
   const [hint = "", declared] = /^"?sep=([,;\t|])"?[,;\t]*(?=\n)/i.exec(whole) ?? [];
   const [text, comments] = withoutComments(whole.slice(hint.length).replace(CODE_FENCE, ""), options.header);
   const separator = options.separator ?? (declared as Separator | undefined) ?? guessSeparator(text);
