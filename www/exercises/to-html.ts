@@ -6,12 +6,34 @@ import MarkdownIt from "markdown-it";
 const parser = new MarkdownIt({ html: false, typographer: false });
 const { escapeHtml } = parser.utils;
 
+/** About what can be put on a page in a second. The longest sheet that comes with Mixwell has a tenth as many. */
+const MOST_ELEMENTS = 150_000;
+const CHARACTERS_PER_ELEMENT = 40;
+const LONGEST_FORMULA = 3000;
+/** A few characters of macros, or a count of columns, can expand to any size. */
+const EXPANDING =
+  /\\([egx]?def|(future)?let|(new|renew|provide)command)(?![a-zA-Z])|\\begin\s*\{(?![a-zA-Z]+\*?\})|\\begin\s*\{align(ed)?at\*?\}(?!\{\d\d?\})/;
+
+let elements = 0;
+
+/** All that one update of the page shows shares a budget. Past it, text stays as it was typed. */
+function affords(more: number): boolean {
+  if (elements === 0) queueMicrotask(() => (elements = 0));
+  if (elements + more > MOST_ELEMENTS) return false;
+  elements += more;
+  return true;
+}
+
+const ifAfforded = (html: string) => (affords(html.length / CHARACTERS_PER_ELEMENT) ? html : undefined);
+
 /** `maxSize` keeps a formula from covering the page. Without `trust`, none can hold a link or an image. */
 export function typeset(source: string, displayMode = false): string {
+  if (source.length > LONGEST_FORMULA || EXPANDING.test(source) || !affords(source.length)) return escapeHtml(source);
   try {
-    return katex.renderToString(source, { displayMode, throwOnError: false, strict: false, maxSize: 12 });
+    const html = katex.renderToString(source, { displayMode, throwOnError: false, strict: false, maxSize: 12 });
+    return ifAfforded(html) ?? escapeHtml(source);
   } catch {
-    // Braces nested thousands deep overflow the stack.
+    // Braces nested a thousand deep overflow the stack.
     return escapeHtml(source);
   }
 }
@@ -75,15 +97,26 @@ const isAddress = (address: string) => /^(https?:\/\/|mailto:|\.\/)/i.test(addre
 parser.validateLink = (address) => isAddress(address) || EMBEDDED_IMAGE.test(address);
 
 const anchor = (address: string) =>
-  isAddress(address) ? `<a href="${escapeHtml(address)}" target="_blank" rel="noopener noreferrer">` : "<a>";
+  isAddress(address) && ifAfforded(address)
+    ? `<a href="${escapeHtml(address)}" target="_blank" rel="noopener noreferrer">`
+    : "<a>";
 rules.link_open = (tokens, at) => anchor(String(tokens[at]?.attrGet("href")));
 
 // An image from elsewhere would tell its host who is reading, so it becomes a link.
 rules.image = (tokens, at) => {
   const [source, words] = [String(tokens[at]?.attrGet("src")), escapeHtml(tokens[at]?.content ?? "")];
-  if (EMBEDDED_IMAGE.test(source)) return `<img src="${escapeHtml(source)}" alt="${words}">`;
+  if (EMBEDDED_IMAGE.test(source) && ifAfforded(source)) return `<img src="${escapeHtml(source)}" alt="${words}">`;
   return `${anchor(source)}${words || "image"}</a>`;
 };
 
-export const toHtml = (text: string, inline = false): string =>
-  inline ? parser.renderInline(text) : parser.render(text);
+/** At most one for each mark, and one for each cell that a table's short rows are filled up with. */
+function elementsIn(text: string): number {
+  const lines = text.split("\n");
+  const columns = lines.reduce((most, line) => Math.max(most, line.split("|").length), 0);
+  return lines.length * columns + text.length - text.replace(/[*_`~$[<>&\\+.)-]/g, "").length;
+}
+
+export function toHtml(text: string, inline = false): string {
+  if (!affords(elementsIn(text))) return inline ? escapeHtml(text) : `<p>${escapeHtml(text)}</p>`;
+  return inline ? parser.renderInline(text) : parser.render(text);
+}

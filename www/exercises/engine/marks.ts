@@ -1,6 +1,7 @@
 // Marks, on the page. They are worked out from the answers and never stored.
 
 import { type Signal, signal } from "@preact/signals";
+import { asEngine, engineNotice } from "../../api/engine.ts";
 import type { Failure } from "../../worker/serve.ts";
 import type { Part } from "../format/part.ts";
 import type { Sheet } from "../format/sheet.ts";
@@ -70,7 +71,10 @@ export function standing(sheet: Sheet, part: Part, work: Entries): { status: Sta
   if (!question) return { status: answerTo(part, work) ? "written" : "blank" };
   const marking = markingsOf(part).value.get(keyFor(question));
   if (!marking?.mark) return { status: marking ? "checking" : "unchecked" };
-  const { mark } = marking;
+  // An experiment is marked by running it again, so on another engine its mark may change.
+  const isRun = part.kind === "experiment" && part.figure.show !== "plot";
+  const notice = isRun && engineNotice("experiment", asEngine(work.entry(part.id).engine));
+  const mark = notice ? { ...marking.mark, message: `${marking.mark.message} ${notice}`.trim() } : marking.mark;
   return { status: mark.isUnmarked ? "unchecked" : mark.right ? "right" : "wrong", mark };
 }
 

@@ -1,5 +1,6 @@
 // Gathers what a figure needs from the sheet and the student's work, as plain data for a worker.
 
+import { ENGINE } from "../../api/engine.ts";
 import type { Experiment } from "../../api/index.ts";
 import { readTable } from "../../api/table.ts";
 import { type Control, type Figure, isDistribution } from "../format/figure.ts";
@@ -117,7 +118,7 @@ export function modelWork(sheet: Sheet): Entries {
   const entry = (id: string): Entry => {
     const part = sheet.parts.get(id);
     const answer = part?.examples[0]?.answer;
-    return { answer, settings: part?.kind === "experiment" ? (answer as Settings) : undefined };
+    return { answer, engine: ENGINE, settings: part?.kind === "experiment" ? (answer as Settings) : undefined };
   };
   return { entry };
 }

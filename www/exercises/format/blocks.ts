@@ -1,15 +1,10 @@
 // A sheet's outer syntax: headings, prose, and fenced blocks of `name: value` fields.
 // To any other tool a block is code, so a formatter leaves it alone and a viewer keeps its lines.
 
-/** Something wrong with a sheet, at a line counted from 1. */
-export class SheetError extends Error {
-  readonly line: number;
+import { SheetError } from "./error.ts";
+import { checkLimit } from "./limits.ts";
 
-  constructor(line: number, message: string) {
-    super(message);
-    this.line = line;
-  }
-}
+export { SheetError };
 
 export interface Field {
   name: string;
@@ -25,23 +20,38 @@ export interface Field {
 export type Piece =
   | { is: "prose"; line: number; text: string }
   | { is: "heading"; line: number; level: number; text: string }
-  | { is: "block"; line: number; kind: string; id: string; lines: string[]; closed: boolean };
+  | { is: "block"; line: number; kind: string; id: string; lines: string[]; closed: boolean; isMisfenced: boolean };
 
-export function readPieces(lines: string[]): Piece[] {
+/** The kind and id of a block whose fence is indented, or lacks its braces. Taken for code, it would show its answers. */
+function misfenced(text: string, next: string, kinds: readonly string[]): [kind: string, id: string] | undefined {
+  const [, info] = /^[ \t]*(?:```|~~~)(.*)$/s.exec(text) ?? [];
+  if (info === undefined) return undefined;
+  const [, brace, kind = "", id = ""] = /^[`~\s]*([{([]?)\s*(\w*)\W*([\w-]*)/.exec(info) ?? [];
+  if (kinds.includes(kind.toLowerCase()) && (brace || id || /^\s*[a-z-]+:/.test(next))) return [kind.toLowerCase(), id];
+  return !kind && /^\s*(ask:|caption:|\{\w+\} [a-z])/.test(next) ? ["kind", ""] : undefined;
+}
+
+export function readPieces(lines: string[], kinds: readonly string[]): Piece[] {
   const pieces: Piece[] = [];
   /** What opened the block, or the prose's own code, that we are in. */
   let fence: string | undefined;
   lines.forEach((text, at) => {
     const [line, last] = [at + 1, pieces.at(-1)];
     const block = last?.is === "block" && !last.closed ? last : undefined;
-    const [, marks, rest = ""] = /^(`{3,}|~{3,})(.*)$/.exec(text) ?? [];
-    const [, kind, id = ""] = /^\s*\{(.*?)\}(.*)$/.exec(rest) ?? [];
-    const [, hashes, title = ""] = /^(##?) (.*)$/.exec(text) ?? [];
+    const [, marks, rest = ""] = /^(`{3,}|~{3,})(.*)$/s.exec(block?.isMisfenced ? text.trimStart() : text) ?? [];
+    const [, kind, id = ""] = /^\s*\{(.*?)\}(.*)$/s.exec(rest) ?? [];
+    const [, hashes, title = ""] = /^(##?) (.*)$/s.exec(text) ?? [];
     const closes = fence !== undefined && marks?.startsWith(fence) && !rest.trim();
     // One block's start ends another, so that a forgotten fence costs only its own block.
     if (kind && (block || !fence)) {
-      pieces.push({ is: "block", line, kind, id: id.trim(), lines: [], closed: false });
+      pieces.push({ is: "block", line, kind, id: id.trim(), lines: [], closed: false, isMisfenced: false });
       fence = marks;
+      return;
+    }
+    const meant = fence ? undefined : misfenced(text, lines[at + 1] ?? "", kinds);
+    if (meant) {
+      pieces.push({ is: "block", line, kind: meant[0], id: meant[1], lines: [], closed: false, isMisfenced: true });
+      fence = /`+|~+/.exec(text)?.[0];
       return;
     }
     if (block && closes) block.closed = true;
@@ -66,12 +76,13 @@ export class Fields {
     this.line = line;
     const found: { name: string; line: number; head: string; below: string[] }[] = [];
     lines.forEach((text, at) => {
-      const [, name, head = ""] = /^([a-z][a-z-]*):(.*)$/.exec(text) ?? [];
+      const [, name, head = ""] = /^([a-z][a-z-]*):(.*)$/s.exec(text) ?? [];
       if (name) found.push({ name, line: line + 1 + at, head: head.trim(), below: [] });
       else if (found.length > 0 && /^(\s|$)/.test(text)) found.at(-1)?.below.push(text);
       else if (text.trim())
         throw new SheetError(line + 1 + at, "Start this line with a field, as in `ask:`, or indent it to go on.");
     });
+    checkLimit(line, found.length, "fields in a block");
     for (const { below, ...field } of found) {
       const indent = below.reduce((least, text) => (text.trim() ? Math.min(least, text.search(/\S/)) : least), 99);
       const body = below

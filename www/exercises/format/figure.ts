@@ -1,7 +1,9 @@
 // A live figure, as a sheet describes it.
 
 import type { Range } from "../../api/index.ts";
-import { type Field, type Fields, SheetError } from "./blocks.ts";
+import type { Field, Fields } from "./blocks.ts";
+import { SheetError } from "./error.ts";
+import { checkLimit } from "./limits.ts";
 import * as read from "./values.ts";
 import { type Call, NAME, type Named } from "./values.ts";
 
@@ -108,8 +110,8 @@ const RESERVED = ["seed", "sampler", "builtin"];
 
 function readSlider(field: Field): Slider {
   const example = "gamma = 0.5 in [0.01, 3], log";
-  const [declaration = "", ...words] = read.items(field.text);
-  const pattern = new RegExp(`^(${NAME})(\\[dim\\])? *= *(\\S+) +in +(.*)$`);
+  const [declaration = "", ...words] = read.items(field);
+  const pattern = new RegExp(`^(${NAME})(\\[dim\\])? *= *(\\S+) +in +(.*)$`, "s");
   const [, name = read.refuse(field, example), vector, value = "", ends = ""] = pattern.exec(declaration) ?? [];
   const flags = words.map((word) => read.oneOf(field, ["log", "whole"], word));
   const range = read.range(field, ends, example);
@@ -128,7 +130,11 @@ function readSlider(field: Field): Slider {
 function readControl(field: Field): Control {
   if (field.name === "slider") return readSlider(field);
   const { name, code } = read.definition(field);
-  if (field.name === "menu") return { is: "menu", name, options: read.items(code) };
+  if (field.name === "menu") {
+    const options = read.items(field, code);
+    checkLimit(field.line, options.length, "options in a menu");
+    return { is: "menu", name, options };
+  }
   if (field.name === "entry") return { is: "entry", name, value: code };
   if (field.name === "paste") return { is: "paste", name, code };
   const value = read.numbers(field, code, "P = [0.5, 0.5]");
@@ -141,7 +147,7 @@ export function isDistribution(values: number[]): boolean {
 }
 
 function readAxis(field: Field | undefined): Axis | undefined {
-  const [, name, range] = /^(.*) in (\[.*)$/.exec(field?.text ?? "") ?? [];
+  const [, name, range] = /^(.*) in (\[.*)$/s.exec(field?.text ?? "") ?? [];
   return field && { name: name ?? field.text, range };
 }
 
@@ -167,7 +173,7 @@ function readPlot(fields: Fields): Omit<PlotFigure, keyof Common> {
 function readPlayback(fields: Fields, panels: readonly string[], usualSpeed: number) {
   const [chosen, iterations, speed] = ["panels", "iterations", "speed"].map((name) => fields.optional(name));
   return {
-    panels: chosen ? read.items(chosen.text).map((name) => read.oneOf(chosen, panels, name)) : panels.slice(0, 3),
+    panels: chosen ? read.items(chosen).map((name) => read.oneOf(chosen, panels, name)) : panels.slice(0, 3),
     iterations: iterations ? read.number(iterations) : 2000,
     speed: speed ? read.number(speed) : usualSpeed,
   };
@@ -194,7 +200,7 @@ function readRun(fields: Fields, show: RunFigure["show"]): Omit<RunFigure, keyof
     run: fields.all("chains", "warmup", "start").map(({ name, text }) => ({ name, code: text })),
     ...readPlayback(fields, SAMPLE_PANELS, 1000),
     evaluations: evaluations ? read.number(evaluations) : 100_000,
-    window: window && read.items(window.text).map((ends) => read.range(window, ends, "[-4, 4], [0, 1]")),
+    window: window && read.items(window).map((ends) => read.range(window, ends, "[-4, 4], [0, 1]")),
     logAxis: axis !== undefined && read.oneOf(axis, ["linear", "log"]) === "log",
     layers: show === "sample" ? readLayers(fields, ["curve"]) : [],
     vary,
@@ -207,7 +213,7 @@ export function readFigure(id: string, fields: Fields): Figure {
     const control = readControl(field);
     if ([...RESERVED, ...controls.map(({ name }) => name)].includes(control.name))
       throw new SheetError(field.line, `The name \`${control.name}\` is taken.`);
-    controls.push(control);
+    checkLimit(field.line, controls.push(control), "controls in a figure");
   }
   const seed = fields.optional("seed");
   const common: Common = {
@@ -215,10 +221,11 @@ export function readFigure(id: string, fields: Fields): Figure {
     caption: fields.required("caption").text,
     suggestion: fields.optional("try")?.text ?? "",
     controls,
-    uses: read.items(fields.optional("use")?.text),
+    uses: read.items(fields.optional("use")),
     definitions: fields.all("let").map((field) => read.definition(field)),
     seed: seed ? read.number(seed) : 1,
   };
+  checkLimit(fields.line, common.uses.length, "figures to use");
   const show = read.oneOf(fields.required("show"), ["plot", "sample", "sweep", "compare", "train"]);
   if (show === "plot") return { ...common, ...readPlot(fields) };
   if (show !== "train") return { ...common, ...readRun(fields, show) };
@@ -227,7 +234,7 @@ export function readFigure(id: string, fields: Fields): Figure {
     ...common,
     show,
     training,
-    langevin: langevin ? read.items(langevin.text).map((item) => read.definition(langevin, item)) : [],
+    langevin: langevin ? read.items(langevin).map((item) => read.definition(langevin, item)) : [],
     ...readPlayback(fields, TRAIN_PANELS, 1000),
   };
 }

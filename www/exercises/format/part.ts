@@ -1,7 +1,8 @@
 // A part of an exercise: one question, and how its answer is marked.
 
 import type { Variable } from "../../api/formula.ts";
-import { type Field, type Fields, SheetError } from "./blocks.ts";
+import type { Field, Fields } from "./blocks.ts";
+import { SheetError } from "./error.ts";
 import { type Figure, readFigure } from "./figure.ts";
 import type { Call, Named, Settings } from "./values.ts";
 import * as read from "./values.ts";
@@ -84,7 +85,7 @@ function readExamples(fields: Fields, answerIn: (field: Field) => Answer): Examp
 }
 
 function readTyped(kind: TypedPart["kind"], fields: Fields): Omit<TypedPart, keyof Common> {
-  const list = (name: string) => read.items(fields.optional(name)?.text);
+  const list = (name: string) => read.items(fields.optional(name));
   const goals = fields.all("goal").map(read.labelled);
   const runs = kind === "code" && goals.length === 0;
   const check = runs ? read.oneOf(fields.required("check"), ["sampler", "gibbs", "value"]) : "value";

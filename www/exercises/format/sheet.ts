@@ -1,12 +1,14 @@
 // A sheet: one Markdown file. docs/instructors.md defines the format, and released sheets must open for ever.
 
-import { Fields, type Piece, readPieces, SheetError } from "./blocks.ts";
+import { newerFormat } from "../../api/version.ts";
+import { Fields, type Piece, readPieces } from "./blocks.ts";
+import { SheetError } from "./error.ts";
 import { type Figure, readFigure } from "./figure.ts";
+import { checkLimit } from "./limits.ts";
 import { PART_KINDS, type Part, readPart } from "./part.ts";
 
 const VERSION = 1;
 export const MOST_CHARACTERS = 1_000_000;
-const MOST_BLOCKS = 500;
 const KINDS = [...PART_KINDS, "figure", "model", "data"];
 const ID = /^[a-z][a-z0-9-]{0,59}$/;
 const ID_RULE = "lower-case letters, digits and hyphens, starting with a letter";
@@ -55,17 +57,13 @@ export function referencesIn(value: unknown): string[] {
 }
 
 function readFront(first: Piece | undefined): { id: string; summary: string } {
-  if (first?.is !== "block" || first.kind !== "sheet" || !first.closed)
+  if (first?.is !== "block" || first.kind !== "sheet" || !first.closed || first.isMisfenced)
     throw new SheetError(first?.line ?? 1, "A sheet’s first block is `{sheet} my-id`, with the field `format: 1`.");
   const { id, line, lines } = first;
   // A newer format may have other fields, or another way to write them, so this comes before reading any.
   const version = Number(/^format:(.*)$/m.exec(lines.join("\n"))?.[1]);
-  if (version > VERSION)
-    throw new SheetError(
-      line,
-      `This sheet has format ${version}, from a newer Mixwell. This one reads format ${VERSION}.`,
-    );
-  if (version !== VERSION) throw new SheetError(line, "This block needs `format: 1`.");
+  if (version !== VERSION)
+    throw new SheetError(line, newerFormat("sheet", version, VERSION) ?? "This block needs `format: 1`.");
   const fields = new Fields(lines, line);
   const [, summary] = [fields.required("format"), fields.optional("summary")];
   fields.refuseTheRest();
@@ -76,7 +74,12 @@ function readFront(first: Piece | undefined): { id: string; summary: string } {
 /** a … z, aa … */
 const letter = (at: number): string => (at < 26 ? "" : letter(Math.floor(at / 26) - 1)) + (10 + (at % 26)).toString(36);
 
-function readBlock(sheet: Sheet, { kind, id, line, lines, closed }: Piece & { is: "block" }): Item {
+function readBlock(sheet: Sheet, { kind, id, line, lines, closed, isMisfenced }: Piece & { is: "block" }): Item {
+  if (isMisfenced)
+    throw new SheetError(
+      line,
+      `This is not read as a block. Start its line with the backticks, and follow them with \`{${kind}} ${id || "my-id"}\`, braces included.`,
+    );
   if (!KINDS.includes(kind))
     throw new SheetError(line, `There is no block \`${kind}\`. There are ${KINDS.join(", ")}.`);
   if (!closed) throw new SheetError(line, "This block has no end. Close it with backticks, as it was opened.");
@@ -92,6 +95,7 @@ function readBlock(sheet: Sheet, { kind, id, line, lines, closed }: Piece & { is
   }
   const add = (figure: Figure) => {
     fields.refuseTheRest();
+    checkLimit(line, sheet.figures.size + 1, "figures in a sheet");
     checkReferences(sheet, figure, line);
     sheet.figures.set(id, { ...figure, number: sheet.figures.size + 1, line });
     return figure;
@@ -125,10 +129,13 @@ function checkReferences({ parts, figures, materials }: Sheet, figure: Figure, l
 /** Throws only if the text is no sheet at all. */
 export function readSheet(text: string): Sheet {
   if (text.length > MOST_CHARACTERS) throw new SheetError(1, "A sheet can have up to a million characters.");
-  const pieces = readPieces(text.trimEnd().split(/\r\n?|\n/));
+  const pieces = readPieces(text.trimEnd().split(/\r\n?|\n/), ["sheet", ...KINDS]);
   const front = pieces.find(({ is }) => is === "block");
-  if (pieces.filter(({ is }) => is !== "prose").length > MOST_BLOCKS)
-    throw new SheetError(1, `A sheet can have up to ${MOST_BLOCKS} blocks and headings.`);
+  checkLimit(1, pieces.filter(({ is }) => is !== "prose").length, "blocks and headings in a sheet");
+  const fields = pieces.flatMap((piece) =>
+    piece.is === "block" ? piece.lines.filter((line) => /^\S/.test(line)) : [],
+  );
+  checkLimit(1, fields.length, "fields in a sheet");
   const sheet: Sheet = {
     ...readFront(front),
     title: "",
@@ -153,7 +160,7 @@ export function readSheet(text: string): Sheet {
       }
     } else if (piece.level === 1 && !sheet.title) sheet.title = piece.text;
     else {
-      const [, number, title] = /^([A-Z]?\d[\d.]*?)\.? +(.*)$/.exec(piece.text) ?? [];
+      const [, number, title] = /^([A-Z]?\d[\d.]{0,20}?)\.? +(.*)$/s.exec(piece.text) ?? [];
       const place = String(sheet.exercises.length + 1);
       sheet.exercises.push({ number: number ?? place, title: title ?? piece.text, items: [], parts: [] });
     }

@@ -2,7 +2,9 @@
 
 import type { Variable } from "../../api/formula.ts";
 import type { Range } from "../../api/index.ts";
-import { type Field, SheetError } from "./blocks.ts";
+import type { Field } from "./blocks.ts";
+import { SheetError } from "./error.ts";
+import { checkLimit } from "./limits.ts";
 
 export const NAME = "[A-Za-z]\\w*";
 
@@ -26,7 +28,7 @@ export function refuse({ name, line }: Field, example: string): never {
 }
 
 /** Splits at the commas that are outside brackets and quotes. */
-export function items(text = ""): string[] {
+export function items(field: Field | undefined, text = field?.text ?? ""): string[] {
   const found = [""];
   let [depth, quoted] = [0, false];
   for (const character of text) {
@@ -35,6 +37,7 @@ export function items(text = ""): string[] {
     if (character === "," && depth === 0 && !quoted) found.push("");
     else found[found.length - 1] += character;
   }
+  checkLimit(field?.line ?? 1, found.length, "items in a list");
   return found.map((item) => item.trim()).filter(Boolean);
 }
 
@@ -47,7 +50,7 @@ export function number(field: Field, text = field.text, example = "2"): number {
 
 export function numbers(field: Field, text: string, example: string): number[] {
   const inner = /^\[(.*)\]$/s.exec(text.trim())?.[1] ?? refuse(field, example);
-  return items(inner).map((item) => number(field, item, example));
+  return items(field, inner).map((item) => number(field, item, example));
 }
 
 export function range(field: Field, text: string, example: string): Range {
@@ -76,14 +79,14 @@ export function labelled(field: Field): Named {
 export function settings(field: Field): Settings {
   const example = "gamma = 0.5, s = [1, 2]";
   const read = (text: string) => quoted(text) ?? (text.startsWith("[") ? numbers : number)(field, text, example);
-  const named = items(field.text).map((item) => definition(field, item));
+  const named = items(field).map((item) => definition(field, item));
   return Object.fromEntries(named.map(({ name, code }) => [name, read(code)]));
 }
 
 /** Indented lines below the call are its `code`. */
 export function call(field: Field): Call {
   const [, kind, inner] = /^([\w-]+)(?:\((.*)\))?$/.exec(field.head) ?? [];
-  const values = items(inner).map((item) => definition(field, item));
+  const values = items(field, inner ?? "").map((item) => definition(field, item));
   if (field.body) values.push({ name: "code", code: `"${field.body}"` });
   return { kind: kind ?? refuse(field, "kind(name = value)"), values };
 }
@@ -91,7 +94,7 @@ export function call(field: Field): Call {
 /** `x in [0, 1], v[3] in [-1, 1], n in 1:20`. */
 export function variables(field: Field | undefined): Record<string, Variable> {
   const example = "x in [0, 1], v[3] in [-1, 1], n in 1:20";
-  const pattern = new RegExp(`^(${NAME})(?:\\[(\\w+)\\])? +in +(?:(-?\\d+):(-?\\d+)|(.*))$`);
+  const pattern = new RegExp(`^(${NAME})(?:\\[(\\w+)\\])? +in +(?:(-?\\d+):(-?\\d+)|(.*))$`, "s");
   const read = (given: Field, item: string) => {
     const [, name = refuse(given, example), length, least, most, ends] = pattern.exec(item) ?? [];
     const variable: Variable = {
@@ -101,5 +104,5 @@ export function variables(field: Field | undefined): Record<string, Variable> {
     };
     return [name, variable] as const;
   };
-  return Object.fromEntries(field ? items(field.text).map((item) => read(field, item)) : []);
+  return Object.fromEntries(field ? items(field).map((item) => read(field, item)) : []);
 }

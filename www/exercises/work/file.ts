@@ -1,17 +1,22 @@
 // The work file. docs/instructors.md defines the format, and released files must open for ever.
 
-import { isObject, unpack } from "../../api/link.ts";
+import { isObject, readJson, textOf } from "../../api/json.ts";
+import { unpack } from "../../api/link.ts";
+import { newerFormat } from "../../api/version.ts";
 import type { Answer } from "../format/part.ts";
 import type { Settings } from "../format/values.ts";
 
 const FORMAT = "mixwell-work";
 const VERSION = 1;
-const MOST_BYTES = 50_000_000;
+const [MOST_ENTRIES, MOST_PINS, MOST_CELLS] = [2000, 500, 5000];
+const MOST_PICTURE_BYTES = 16_000_000;
 
 /** What a student has done with one block of a sheet. It never holds a mark. */
 export interface Entry {
   /** For a model or data block, the student's own text. */
   answer?: Answer;
+  /** The engine on which an experiment's `answer` was checked. */
+  engine?: number;
   /** Where a figure's controls stand now. An experiment's `answer` is where they stood when it was checked. */
   settings?: Settings;
   /** How many have been opened. */
@@ -60,9 +65,10 @@ export function asSettings(value: unknown): Settings | undefined {
 
 /** Like `asPin`, it takes whatever is well formed: one damaged field must not cost the rest. */
 export function asEntry(value: unknown): Entry {
-  const { answer, settings, hints, explained, peeked } = isObject(value) ? value : {};
+  const { answer, engine, settings, hints, explained, peeked } = isObject(value) ? value : {};
   return {
     answer: isText(answer) ? answer : Array.isArray(answer) ? answer.filter(isText) : asSettings(answer),
+    engine: Number.isInteger(engine) ? Number(engine) : undefined,
     settings: asSettings(settings),
     hints: Number.isInteger(hints) && Number(hints) > 0 ? Number(hints) : undefined,
     explained: explained === true || undefined,
@@ -72,6 +78,7 @@ export function asEntry(value: unknown): Entry {
 
 export function asPin(value: unknown): Pin | undefined {
   if (!isObject(value)) return undefined;
+  const tables = list(value.tables).map((rows) => list(rows).map((cells) => list(cells).map(text)));
   return {
     figure: text(value.figure),
     note: text(value.note),
@@ -79,12 +86,15 @@ export function asPin(value: unknown): Pin | undefined {
     page: PIN_PAGES.find((page) => page === value.page) ?? "Exercises",
     fragment: text(value.fragment).startsWith("#") ? text(value.fragment) : "#",
     pictures: text(value.pictures),
-    tables: list(value.tables).map((rows) => list(rows).map((cells) => list(cells).map(text))),
+    tables:
+      tables.length + tables.flat().length + tables.flat(2).length <= MOST_CELLS
+        ? tables
+        : [[["These tables are too large to show."]]],
   };
 }
 
 export async function picturesOf({ pictures }: Pin): Promise<{ title: string; svg: string }[]> {
-  const found = list((await unpack(pictures)).pictures).filter(isObject);
+  const found = list((await unpack(pictures, MOST_PICTURE_BYTES)).pictures).filter(isObject);
   return found.map(({ title, svg }) => ({ title: text(title), svg: text(svg) }));
 }
 
@@ -94,17 +104,19 @@ export function writeWork({ sheet, name, entries, pins }: WorkFile): string {
 }
 
 export async function readWork(file: Blob): Promise<WorkFile> {
-  if (file.size > MOST_BYTES) throw new Error(`A work file can be up to ${MOST_BYTES / 1e6} MB.`);
-  const found: unknown = await new Response(file).json().catch(() => undefined);
-  if (isObject(found) && found.format === FORMAT && Number(found.version) > VERSION)
-    throw new Error(`This file has format ${found.version}, from a newer Mixwell. This one reads format ${VERSION}.`);
-  const { format, version, sheet, name, entries, pins } = isObject(found) ? found : {};
+  const { format, version, sheet, name, entries, pins } = readJson(await textOf(file), "file") ?? {};
+  const newer = format === FORMAT && newerFormat("file", version, VERSION);
+  if (newer) throw new Error(newer);
   if (format !== FORMAT || version !== VERSION || !isObject(sheet) || !isText(sheet.id) || !isObject(entries))
     throw new Error("This is not a Mixwell work file, or it is damaged or cut short.");
   const pinned = Object.entries(isObject(pins) ? pins : {}).flatMap(([id, value]) => {
     const pin = asPin(value);
     return pin ? [[id, pin] as const] : [];
   });
+  if (Object.keys(entries).length > MOST_ENTRIES || pinned.length > MOST_PINS)
+    throw new Error(
+      `This file is past the limit of ${MOST_ENTRIES.toLocaleString("en")} answers and ${MOST_PINS} pins.`,
+    );
   return {
     sheet: { id: sheet.id, title: text(sheet.title), text: text(sheet.text) || undefined },
     name: text(name),

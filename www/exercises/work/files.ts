@@ -2,7 +2,7 @@
 
 import { download } from "../../ui/download.ts";
 import type { Desk } from "../context.ts";
-import { SheetError } from "../format/blocks.ts";
+import { SheetError } from "../format/error.ts";
 import { MOST_CHARACTERS, readSheet, type Sheet } from "../format/sheet.ts";
 import { addressOf, SHIPPED, visited } from "../place.ts";
 import { readWork, type WorkFile, writeWork } from "./file.ts";

@@ -1,6 +1,8 @@
 // One student's work on one sheet.
 
 import { batch } from "@preact/signals";
+import { ENGINE } from "../../api/engine.ts";
+import { isObject } from "../../api/json.ts";
 import type { Answer } from "../format/part.ts";
 import { asEntry, asPin, type Entry, type Pin, type WorkFile } from "./file.ts";
 import { asText, Shelf } from "./shelf.ts";
@@ -43,7 +45,7 @@ export class Work {
   }
 
   change(id: string, change: Entry): void {
-    this.entries.set(id, { ...this.entry(id), ...change });
+    this.entries.set(id, { ...this.entry(id), ...(isObject(change.answer) && { engine: ENGINE }), ...change });
   }
 
   /** The ids at which the file and this work both have an answer, but not the same one. */
@@ -61,8 +63,10 @@ export class Work {
     batch(() => {
       for (const [id, theirs] of file.entries) {
         const [first = {}, second = {}] = inOrder(this.entry(id), theirs);
+        const { answer, engine } = isBlank(first.answer) ? second : first;
         this.entries.set(id, {
-          answer: isBlank(first.answer) ? second.answer : first.answer,
+          answer,
+          engine,
           settings: first.settings ?? second.settings,
           hints: Math.max(first.hints ?? 0, second.hints ?? 0) || undefined,
           explained: first.explained || second.explained,
