@@ -87,8 +87,8 @@ function asContents({ experiment, training, view, shelved, engine }: Record<stri
   return { ...subject, view, shelved: shelved ?? undefined, engine: asEngine(engine) } as LinkContents;
 }
 
-export async function readLink(link: string): Promise<LinkContents> {
-  const contents = await unpack(link, MOST_BYTES);
+export async function readLink(link: string, mostBytes = MOST_BYTES): Promise<LinkContents> {
+  const contents = await unpack(link, mostBytes);
   if (contents.sheet) throw new Error("This link holds a sheet, so it is for the Exercises page.");
   if (!isObject(contents.experiment ?? contents.training)) throw new Error(DAMAGED);
   return asContents(contents);

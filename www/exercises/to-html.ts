@@ -6,8 +6,8 @@ import MarkdownIt from "markdown-it";
 const parser = new MarkdownIt({ html: false, typographer: false });
 const { escapeHtml } = parser.utils;
 
-/** About what can be put on a page in a second. The longest sheet that comes with Mixwell has a tenth as many. */
-const MOST_ELEMENTS = 150_000;
+/** About what can be put on a page in a second. The longest sheet that comes with Mixwell needs a quarter of it. */
+const MOST_ELEMENTS = 75_000;
 const CHARACTERS_PER_ELEMENT = 40;
 const LONGEST_FORMULA = 3000;
 /** A few characters of macros, or a count of columns, can expand to any size. */

@@ -24,6 +24,8 @@ export interface Addressed {
   refuse(failure: { message: string }): void;
 }
 
+/** An address opens unasked, and is read on the page's own thread. The largest that a page writes has half as many. */
+const MOST_UNPACKED_BYTES = 16_000_000;
 /** Safari throws after about 100 history updates in 30 seconds. */
 const LEAST_GAP_MILLISECONDS = 350;
 /** Changes to one control that follow this closely make a single step for Back. */
@@ -96,7 +98,7 @@ export class Address {
     const visit = ++this.#visit;
     this.#cancel();
     try {
-      const contents = location.hash ? await unshelve(await readLink(location.hash)) : undefined;
+      const contents = location.hash ? await unshelve(await readLink(location.hash, MOST_UNPACKED_BYTES)) : undefined;
       // An entry with no state is new, as it is when the student comes back from another page.
       const left = kept<Left>(this.#name);
       const { draft } = history.state ?? (left?.fragment === location.hash ? left : {});

@@ -8,8 +8,8 @@ import { type Cell, counted, HEAD_ROWS, isFilled, LIMITS, quote, type Row, refus
 const DAMAGED = "This file is damaged, or is not an xlsx workbook. Save it again as xlsx or CSV.";
 /** As in Excel. */
 const LAST_ROW = 2 ** 20;
-/** A row's or a cell's tag, its address, and the slash that closes an empty one. */
-const ADDRESS = /<(?:\w+:)?(row|c)\s(?:[^<>]*?\s)?r\s*=\s*["']([A-Z]*)([^"'<>]*)["'][^<>]*?(\/?)>/g;
+const TAG = /<(?:\w+:)?(row|c)(\s[^<>]*)>/g;
+const ADDRESS = /\sr\s*=\s*["']([A-Z]*)([^"']*)/;
 
 function partsOf(bytes: Uint8Array): Uint8Array[] {
   let size = 0;
@@ -34,11 +34,12 @@ function partsOf(bytes: Uint8Array): Uint8Array[] {
 /** The reader fills in every cell above and to the left of the last, so one stray cell can stand for billions. */
 function cellsSpanned(xml: string): number {
   let [rows, columns, present] = [0, 0, 0];
-  for (const [, tag, letters = "", digits, isEmpty] of xml.matchAll(ADDRESS)) {
+  for (const [, tag, attributes = ""] of xml.matchAll(TAG)) {
+    const [, letters = "", digits = 0] = ADDRESS.exec(attributes) ?? [];
     const row = Number(digits);
     if (!(row <= LAST_ROW)) throw refusal(DAMAGED);
     if (tag === "row") present = row;
-    else if (!isEmpty) {
+    else if (!attributes.endsWith("/")) {
       rows = Math.max(rows, row, present);
       columns = Math.max(
         columns,

@@ -5,6 +5,7 @@ import { SheetError } from "./error.ts";
 const LIMITS = {
   "blocks and headings in a sheet": 500,
   "figures in a sheet": 60,
+  "blocks of code, models and data in a sheet": 60,
   "fields in a sheet": 5000,
   "fields in a block": 100,
   "controls in a figure": 20,

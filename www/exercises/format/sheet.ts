@@ -132,6 +132,8 @@ export function readSheet(text: string): Sheet {
   const pieces = readPieces(text.trimEnd().split(/\r\n?|\n/), ["sheet", ...KINDS]);
   const front = pieces.find(({ is }) => is === "block");
   checkLimit(1, pieces.filter(({ is }) => is !== "prose").length, "blocks and headings in a sheet");
+  const editors = pieces.filter((piece) => piece.is === "block" && ["code", "model", "data"].includes(piece.kind));
+  checkLimit(1, editors.length, "blocks of code, models and data in a sheet");
   const fields = pieces.flatMap((piece) =>
     piece.is === "block" ? piece.lines.filter((line) => /^\S/.test(line)) : [],
   );

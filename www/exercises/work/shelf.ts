@@ -25,7 +25,9 @@ export class Shelf<Value> {
   readonly #prefix: string | undefined;
   readonly #check: (stored: unknown) => Value | undefined;
   readonly #values = new Map<string, Signal<Value | undefined>>();
-  readonly #names = signal<string[]>([]);
+  readonly #names = new Set<string>();
+  /** Tells whoever has read `all` of a new name. */
+  readonly #count = signal(0);
 
   /** With no `place`, nothing is stored. */
   constructor(place: string | undefined, check: (stored: unknown) => Value | undefined) {
@@ -46,7 +48,7 @@ export class Shelf<Value> {
   }
 
   all(): Map<string, Value> {
-    const present = this.#names.value.flatMap((name) => {
+    const present = [...this.#names].slice(0, this.#count.value).flatMap((name) => {
       const value = this.get(name);
       return value === undefined ? [] : [[name, value] as const];
     });
@@ -75,7 +77,7 @@ export class Shelf<Value> {
 
   #show(name: string, value: Value | undefined): void {
     this.#signal(name).value = value;
-    if (!this.#names.peek().includes(name)) this.#names.value = [...this.#names.peek(), name];
+    this.#count.value = this.#names.add(name).size;
   }
 
   #read(key: string): void {
