@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
+import { ENGINE } from "../../www/api/engine.ts";
 import { init } from "../../www/api/index.ts";
 import { chart } from "../../www/exercises/engine/chart.ts";
 import { mark } from "../../www/exercises/engine/mark.ts";
@@ -55,6 +56,34 @@ describe("a sheet", () => {
     expect(problems[0].message).toContain(words);
     expect(text.split("\n")[problems[0].line - 1]).toMatch(/^```\{|^point|^variables|^It has|^bars/);
     expect(parts.size).toBeGreaterThanOrEqual(9);
+  });
+
+  test.each([
+    "```number half",
+    "``` Number half",
+    "```number",
+    "```{number half",
+    "```(number) half",
+    "  ```{number} half",
+    "```",
+    "```\n{number} half",
+  ])("reports a block that starts %j, and does not show it as code", (fence) => {
+    const text = SHEET.replace("```{number} half", fence);
+    const { problems, parts, exercises } = readSheet(text);
+    expect(problems.map(({ message }) => message)).toEqual([expect.stringContaining("braces included")]);
+    expect(text.split("\n")[problems[0].line - 1]).toBe(fence.split("\n")[0]);
+    expect(parts.size).toBe(9);
+    expect(JSON.stringify(exercises)).not.toContain("answer: 1/2");
+  });
+
+  test("leaves ordinary fenced code to its prose", () => {
+    for (const fenced of [
+      "```python\nx = 1\n```",
+      "```code\nx = 1\n```",
+      "```\nx = 1\n```",
+      "````markdown\n```number a\n```\n````",
+    ])
+      expect(readSheet(`${SHEET}\n${fenced}`).problems).toEqual([]);
   });
 
   test("from a newer Mixwell, or that is no sheet, is refused in words", () => {
@@ -123,6 +152,15 @@ describe("a work file", () => {
     expect(marks).toEqual([true, false, true, true]);
     expect((await picturesOf(file.pins.get("general 1")))[0].svg).toContain("<circle");
     expect(JSON.parse(writeWork(work.toFile(file.sheet)))).toEqual(JSON.parse(WORK));
+  });
+
+  test("records the engine on which an experiment was checked, until it is checked again", async () => {
+    const work = new Work().take(await read(WORK));
+    const saved = async () => (await read(writeWork(work.toFile({ id: "format-one" })))).entries.get("tuning").engine;
+    work.change("tuning", { settings: { s: 1 } });
+    expect(await saved()).toBeUndefined();
+    work.change("tuning", { answer: { s: 1 } });
+    expect(await saved()).toBe(ENGINE);
   });
 
   test("survives a revision that reorders options, and says so when one is reworded", async () => {
