@@ -8,9 +8,9 @@ mod convert;
 #[cfg(feature = "whole")]
 mod draws;
 mod link;
+mod memory;
 mod plot;
 mod run;
-#[cfg(feature = "whole")]
 #[cfg(feature = "whole")]
 mod sheet;
 #[cfg(feature = "whole")]

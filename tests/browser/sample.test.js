@@ -197,9 +197,9 @@ test("every plot exports as a PNG", async () => {
   }
 });
 
-test("a change gets through even when one iteration takes minutes", async () => {
+test("a change gets through even when one iteration is very long", async () => {
   const target = "param z[1000]\nz ~ student_t(3, 0, 1)";
-  const page = await open(await toLink({ target, sampler: { kind: "hmc", leapfrogs: 10_000 }, chains: 1000 }));
+  const page = await open(await toLink({ target, sampler: { kind: "hmc", leapfrogs: 10_000 }, chains: 250 }));
   await enter(page, "chains", 1);
   await enter(page, "leapfrog steps", 2);
   await expect.poll(() => iteration(page), { timeout: 40_000 }).toBeGreaterThan(0);

@@ -1,5 +1,6 @@
 import { fromLink, init, Run, Trainer } from "mixwell";
 import { expect, test } from "vitest";
+import { ENGINE } from "../../lib/api/engine.js";
 import { readLink, writeLink } from "../../lib/api/link.js";
 import { alert, button, choose, enter, exported, field, findings, iteration, picture, useSite } from "./page.js";
 import { PHONE } from "./site.js";
@@ -104,7 +105,7 @@ test("a model goes to the Sample page, whose link retrains it", async () => {
 
   await init();
   const experiment = await fromLink(page.url());
-  expect(experiment.target).toEqual({ training: { dataset: "moons" }, iterations: expect.any(Number) });
+  expect(experiment.target).toEqual({ engine: ENGINE, training: { dataset: "moons" }, iterations: expect.any(Number) });
   const run = new Run(experiment);
   run.step(1001);
   expect(firstRow.split(",", 4).map(Number)).toEqual([1, 1, run.draws("x")[0][0], run.draws("y")[0][0]]);
@@ -146,7 +147,7 @@ test("failures are shown in words", async () => {
 });
 
 test("a change gets through even when one iteration takes minutes", async () => {
-  const page = await openTraining({ dataset: "ring", points: 500, width: 128, depth: 6, steps: 10_000 });
+  const page = await openTraining({ dataset: "ring", points: 500, steps: 10_000, code: "for i in 1:5000 { x = -x }" });
   await expect.poll(() => iteration(page)).toBe(0);
   await page.waitForTimeout(1500);
   await enter(page, "Langevin steps", 1);

@@ -81,6 +81,18 @@ test("a study's, which costs one run", async () => {
   expect(await page.getByText(STOPPED).count()).toBe(1);
 });
 
+test("a study's that runs out of memory, whose run is made again on its own", async () => {
+  const contenders = [{ sampler: { kind: "rwm" }, particles: 6000 }];
+  const wide = { target: "param z[1000]\nz ~ normal(0, 1)", sampler: { kind: "rwm" }, warmup: 0 };
+  const view = { speed: 1, tab: "Compare", comparison: { contenders, evaluations: 1 } };
+  const page = await open(await writeLink({ experiment: wide, view }));
+  const names = [];
+  page.on("worker", async (worker) => names.push(await worker.evaluate(() => self.name).catch(() => "pooled")));
+  await expect.poll(() => names.join(), { timeout: 40_000 }).toMatch(/pooled,$/);
+  await page.getByText("Finished: 1 of 1 runs").waitFor({ timeout: 40_000 });
+  expect(await page.getByRole("alert").count()).toBe(0);
+});
+
 test("the gallery's, which costs one picture", async () => {
   const page = await openSample();
   await button(page, "Pause").click();

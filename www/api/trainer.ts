@@ -1,5 +1,6 @@
 import type { CoreTrainer, Likelihood, TrainingOptions, TrainingProgress } from "../core/mixwell.js";
 import { core } from "./core.ts";
+import { ENGINE } from "./engine.ts";
 import type { Numbers, Range } from "./experiment.ts";
 import { type Landscape, takeLandscape } from "./landscape.ts";
 import type { SettingValue, ShortRun, Stroke, TrainedTarget, Training } from "./training.ts";
@@ -115,7 +116,7 @@ export class Trainer {
 
   /** The model as a run's `target`. A `compact` one, for links, leaves the weights out. */
   target({ compact = false } = {}): TrainedTarget {
-    return this.#core.target(compact);
+    return { ...this.#core.target(compact), engine: ENGINE };
   }
 
   /** The text of a weights file. It holds the data too, so that training can go on. */

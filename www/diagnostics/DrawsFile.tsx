@@ -12,9 +12,12 @@ import { PairsPanel } from "./PairsPanel.tsx";
 import type { DrawsWorker } from "./worker.ts";
 
 function open(table: DrawsTable) {
-  const worker = new Remote<DrawsWorker>(() => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }));
+  const worker = new Remote<DrawsWorker>(
+    () => new Worker(new URL("./worker.ts", import.meta.url), { type: "module", name: "file" }),
+  );
   const [summary, problem] = [signal<DrawsSummary | undefined>(undefined), signal<string | undefined>(undefined)];
-  const fail = (failure: Failure) => (problem.value = (failure.fatal ? crashed(failure) : failure).message);
+  const fail = (failure: Failure) =>
+    (problem.value = (failure.fatal ? crashed(failure, "Open the file again.") : failure).message);
   const opened = worker.call("open", table).then((found) => (summary.value = found));
   const inspected = (plots: Focus["plots"]): Inspected => {
     const [focus, inspection] = [signal<Focus>({ plots }), signal<Inspection | undefined>(undefined)];

@@ -7,6 +7,7 @@ import { type Desk, DeskContext } from "./context.ts";
 import { markAll } from "./engine/marks.ts";
 import { modelWork } from "./engine/scene.ts";
 import { FigureFrame } from "./figures/FigureFrame.tsx";
+import { FigureNotice } from "./figures/FigureNotice.tsx";
 import { Home } from "./Home.tsx";
 import { entriesAt, openSheet, SHIPPED, visited } from "./place.ts";
 import { ReportPage } from "./report/ReportPage.tsx";
@@ -71,6 +72,7 @@ export function ExercisesPage() {
       {Tool && <Tool />}
       {figure && (
         <main class="alone" key={key}>
+          {packed && <FigureNotice figure={figure} packed={packed} />}
           <FigureFrame figure={figure} isAlone />
         </main>
       )}

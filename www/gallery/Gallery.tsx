@@ -1,10 +1,12 @@
 import "./gallery.css";
 import { effect, signal } from "@preact/signals";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Address } from "../page/address.ts";
 import { paint } from "../plots/surface.ts";
 import { theme } from "../plots/theme.ts";
-import { INTERRUPTED, Remote } from "../worker/remote.ts";
+import { Problem } from "../ui/Problem.tsx";
+import { crashed, INTERRUPTED, Remote } from "../worker/remote.ts";
+import type { Failure } from "../worker/serve.ts";
 import { drawSketch } from "./draw-sketch.ts";
 import { SCENES, type Scene } from "./scenes.ts";
 import type { GalleryWorker, Sketch } from "./worker.ts";
@@ -16,19 +18,23 @@ const sketches = SCENES.map(() => signal<Sketch | undefined>(undefined));
 
 export function Gallery({ address, onClose }: { address: Address; onClose(): void }) {
   const dialog = useRef<HTMLDialogElement>(null);
+  const [problem, setProblem] = useState<string>();
   useEffect(() => {
     dialog.current?.showModal();
     const worker = new Remote<GalleryWorker>(
       () => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }),
     );
-    for (const [at, sketch] of sketches.entries()) {
-      // A scene opens well enough without its picture.
-      if (!sketch.peek())
-        worker.call("sketch", SCENES[at] as Scene, PICTURE).then(
-          (made) => (sketch.value = made),
-          () => {},
-        );
-    }
+    // One at a time, so that a worker which dies costs only its own picture.
+    void (async () => {
+      for (const [at, sketch] of sketches.entries()) {
+        try {
+          sketch.value ??= await worker.call("sketch", SCENES[at] as Scene, PICTURE);
+        } catch (failure) {
+          if ((failure as Failure).message === INTERRUPTED) return;
+          setProblem(crashed(failure as Failure, "A scene without a picture still opens.").message);
+        }
+      }
+    })();
     return () => worker.abandon(INTERRUPTED);
   }, []);
   const open = ({ experiment, view }: Scene) => {
@@ -43,6 +49,7 @@ export function Gallery({ address, onClose }: { address: Address; onClose(): voi
       </form>
       <h2>Gallery</h2>
       <p class="hint">Each scene is a real run, and you can change anything in it. Back returns to your own work.</p>
+      <Problem message={problem} />
       <ul>
         {SCENES.map((scene, at) => (
           <li key={scene.title}>

@@ -1,4 +1,5 @@
 import { FindingNote } from "../diagnostics/FindingNote.tsx";
+import { Notice } from "../page/Notice.tsx";
 import { useShown } from "../page/restrictions.tsx";
 import { Problem } from "../ui/Problem.tsx";
 import { isBounded } from "./protocol.ts";
@@ -20,6 +21,7 @@ export function Findings({ session }: { session: Session }) {
   ];
   return (
     <section class="findings" aria-label="Findings">
+      <Notice text={session.notice.value} />
       <Problem message={session.problems.value.plot?.message} />
       {findings.map((finding) => (
         <FindingNote key={finding.kind} finding={finding}>

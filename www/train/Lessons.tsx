@@ -1,4 +1,5 @@
 import { useComputed } from "@preact/signals";
+import { Notice } from "../page/Notice.tsx";
 import { Message, Problem } from "../ui/Problem.tsx";
 import type { Session } from "./session.ts";
 
@@ -18,6 +19,7 @@ export function Lessons({ session }: { session: Session }) {
     now && isShortRun && !stopped && now.iteration > SHORT_RUN_SETTLED && (Number.isNaN(now.kl) || now.kl > POOR_KL);
   return (
     <section class="findings" aria-label="Findings">
+      <Notice text={session.notice.value} />
       <Problem message={problem?.source === "plot" ? problem.message : undefined} />
       {stopped && (
         <p class="finding">

@@ -1,6 +1,8 @@
 // The worker's side of a call from the page.
 
+import { core } from "../api/core.ts";
 import { type InputError, init } from "../api/index.ts";
+import { megabytesFor } from "./memory.ts";
 
 export interface Call {
   method: string;
@@ -38,6 +40,7 @@ export function serve(methods: object, loadFor: (call: Call) => Promise<void> = 
   const answer = async (data: Call) => {
     try {
       await loadFor(data).catch(unloaded);
+      core().limitMemory(megabytesFor(self.name));
       self.postMessage({ value: Reflect.get(methods, data.method).apply(methods, data.parameters) } satisfies Reply);
     } catch (error) {
       const { message, line, column, length, field } = error as InputError;
