@@ -9,7 +9,7 @@ const normal = (sampler) => ({ target: "logp = -x^2/2", sampler });
 test("rejection shows its envelope, both rates, and curves that follow a drag", async () => {
   const experiment = normal({ kind: "rejection", proposal: "laplace(0, 1)" });
   const page = await open(await writeLink({ experiment, view: { speed: 100_000 } }));
-  await page.getByText("M = 1.3155").waitFor();
+  await page.getByText("M = 1.3155", { exact: true }).waitFor();
   await expect.poll(() => iteration(page)).toBeGreaterThan(20_000);
   await button(page, "Pause").click();
   // Over 100,000 proposals, each rate has a standard error under 0.15 points.
@@ -18,7 +18,7 @@ test("rejection shows its envelope, both rates, and curves that follow a drag", 
   expect(Math.abs((await rate("Hastings’ rate")) - 83.72)).toBeLessThan(0.6);
 
   const before = await picture(page, "Chance of acceptance");
-  await page.getByRole("img", { name: "Chance of acceptance" }).click({ position: { x: 90, y: 60 } });
+  await page.locator(".envelope .track").click({ position: { x: 90, y: 60 } });
   expect(await field(page, "state x").inputValue()).toMatch(/^[-−]2/);
   expect(await picture(page, "Chance of acceptance")).not.toBe(before);
 });

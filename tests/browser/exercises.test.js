@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { pack, toLink } from "../../lib/api/link.js";
 import { answerBox, markOf, partOn, saved, upload } from "./exercises.js";
-import { alert, button, enter, field, iteration, picture, useSite } from "./page.js";
+import { alert, button, enter, field, iteration, overhang, picture, useSite } from "./page.js";
 import { PHONE } from "./site.js";
 
 const open = useSite();
@@ -29,7 +29,7 @@ test("a formula is typeset as it is typed, hints come one at a time, and the rep
   await button(partOn(page, "1.1c"), "Show the explanation").click();
   await button(page, "Open it").click();
   await answerBox(page, "1.1c").fill("1/2");
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width);
+  expect(await overhang(page)).toBe(0);
   await page.getByRole("link", { name: "See your report" }).click();
   await expect.poll(() => page.locator(".summary tbody tr").first().textContent()).toMatch(/3 of 7.*1\.1c$/);
   expect(await page.getByText("The explanation was opened before").count()).toBe(1);

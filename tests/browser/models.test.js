@@ -3,12 +3,10 @@ import { fromLink, init, Run } from "mixwell";
 import { expect, test } from "vitest";
 import { readLink, writeLink } from "../../lib/api/link.js";
 import { OSCILLATOR } from "../../www/sample/models.ts";
-import { alert, button, choose, drop, enter, exported, field, findings, useSite } from "./page.js";
+import { alert, button, choose, drop, enter, exported, field, findings, inAddress, tab, useSite } from "./page.js";
 
 const open = useSite();
-const tab = (page, name) => page.getByRole("tab", { name }).click();
 const finished = (page, runs) => page.getByText(`Finished: ${runs} of ${runs} runs`).waitFor();
-const inAddress = (page) => expect.poll(() => fromLink(page.url()).catch(() => ({})));
 
 /** A table's rows, as lists of numbers by the row's heading. */
 async function numbers(page, name) {
@@ -44,7 +42,7 @@ test("from a semicolon-separated file to a comparison table, and through its lin
   await enter(page, "leapfrog steps", 3);
   await inAddress(page).toMatchObject({ sampler: { step: 0.45, leapfrogs: 3 } });
 
-  await tab(page, "Compare");
+  await tab(page, "Compare").click();
   await enter(page, "evaluations each", 60_000);
   await expect.poll(async () => (await numbers(page, "Comparison")).evaluations).toEqual([60_000, 60_000]);
   await finished(page, 2);
@@ -105,12 +103,12 @@ test("divergences lead to the pairs plot, and exported draws can be dropped back
   await page.getByRole("img", { name: "Pairs" }).waitFor();
   await expect.poll(async () => String(await exported(page, "Pairs SVG"))).toMatch(/tau \(log\).*>diverged</s);
 
-  await tab(page, "Diagnostics");
+  await tab(page, "Diagnostics").click();
   await useTable(page, "draws.csv", String(await exported(page, /^Draws/)));
   await page.getByText(/draws in 4 chains/).waitFor();
   await expect.poll(async () => Object.keys(await numbers(page, "Variables")).length).toBe(11);
   const fromFile = await numbers(page, "Variables");
-  await tab(page, "Diagnostics");
+  await tab(page, "Diagnostics").click();
   await expect.poll(() => numbers(page, "Variables")).toEqual(fromFile);
 });
 

@@ -1,6 +1,7 @@
 // What the browser tests do to a page and read from it.
 
 import { readFile } from "node:fs/promises";
+import { fromLink } from "mixwell";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { launch } from "./site.js";
 
@@ -8,12 +9,20 @@ export const position = (page) => page.getByTestId("position").textContent();
 export const iteration = async (page) =>
   Number((await position(page)).match(/^Iteration ([\d,]+)/)?.[1].replaceAll(",", ""));
 export const findings = (page) => expect.poll(() => page.getByRole("region", { name: "Findings" }).textContent());
+export const inAddress = (page) => expect.poll(() => fromLink(page.url()).catch(() => ({})));
 export const alert = (page) => expect.poll(() => page.getByRole("alert").textContent());
 export const picture = (page, name) =>
   page.getByRole("img", { name, exact: true }).evaluate((canvas) => canvas.toDataURL());
+export const description = (page, name) =>
+  expect.poll(() =>
+    page
+      .getByRole("img", { name, exact: true })
+      .evaluate((canvas) => document.getElementById(canvas.getAttribute("aria-describedby")).textContent),
+  );
 export const choose = (page, name, value) => page.getByRole("combobox", { name }).selectOption(value);
 
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const tab = (page, name) => page.getByRole("tab", { name, exact: true });
 export const field = (page, name) => page.getByRole("textbox", { name, exact: true });
 
 export async function enter(page, name, value) {
@@ -43,12 +52,21 @@ export async function exported(page, entry) {
   return readFile(await download.path());
 }
 
-/** Gives each test of a file the site, and fails it if one of its pages threw. */
-export function useSite() {
+/** How far the page scrolls sideways. */
+export const overhang = async (page) =>
+  Math.max(0, (await page.evaluate(() => document.documentElement.scrollWidth)) - page.viewportSize().width);
+
+export const browserOf = (page) => page.context().browser().browserType().name();
+
+let opener;
+
+/** Gives each test of a file the site, and fails it if one of its pages threw. Files that it imports share it. */
+export function useSite(browser) {
+  if (opener) return opener;
   let site;
   const pages = [];
   beforeAll(async () => {
-    site = await launch();
+    site = await launch(browser);
   });
   afterEach(async () => {
     const closing = pages.splice(0);
@@ -56,8 +74,9 @@ export function useSite() {
     expect(closing.flatMap((page) => page.errors)).toEqual([]);
   });
   afterAll(() => site.close());
-  return async (path, options) => {
+  opener = async (path, options) => {
     pages.push(await site.open(path, options));
     return pages.at(-1);
   };
+  return opener;
 }

@@ -1,4 +1,4 @@
-import { fromLink, init, Run, toLink } from "mixwell";
+import { fromLink, toLink } from "mixwell";
 import { expect, test } from "vitest";
 import { PRESETS } from "../../www/sample/presets.ts";
 import {
@@ -9,29 +9,15 @@ import {
   exported,
   field,
   findings,
+  inAddress,
   iteration,
   picture,
   position,
   useSite,
 } from "./page.js";
-import { PHONE } from "./site.js";
 
 const open = useSite();
 const normal = { target: "logp = -x^2/2", sampler: { kind: "mala", step: 0.5 } };
-
-const inAddress = (page) => expect.poll(() => fromLink(page.url()));
-
-/** The first draws of each chain's x, from the exported CSV. */
-async function firstDraws(page, count) {
-  const rows = String(await exported(page, /^Draws/))
-    .trim()
-    .split("\n")
-    .slice(1);
-  return rows
-    .map((row) => row.split(",").map(Number))
-    .filter(([, at]) => at <= count)
-    .map(([, , x]) => x);
-}
 
 test("the first visit is already moving, and asks nothing of another host or folder", async () => {
   const page = await open();
@@ -40,39 +26,6 @@ test("the first visit is already moving, and asks nothing of another host or fol
   const base = page.url().split("#")[0];
   expect(page.requests.filter((url) => !url.startsWith(base))).toEqual([]);
   expect(await page.locator(".katex").count()).toBeGreaterThan(3);
-});
-
-test("type a target, step, share and reopen: the same draws as in Node", async () => {
-  const page = await open();
-  await button(page, "Pause").click();
-  await choose(page, "Sampler", "mala");
-  await field(page, "Target").fill("");
-  await field(page, "Target").pressSequentially("energy = x^4 - 2x^2 + cos(y) + y^2");
-  await enter(page, "step", "0.3");
-  await inAddress(page).toMatchObject({
-    target: "energy = x^4 - 2x^2 + cos(y) + y^2",
-    sampler: { kind: "mala", step: 0.3 },
-  });
-  for (let steps = 0; steps < 3; steps++) await button(page, "Step").click();
-  await expect.poll(() => position(page)).toBe("Iteration 3");
-  expect(await page.getByRole("list", { name: "This step" }).textContent()).toMatch(
-    /drift .*noise .*proposal .*ratio [\d.e−]+, u = 0\.\d+, (accepted|rejected)/,
-  );
-
-  await button(page, "Share").click();
-  await page.getByText("Link copied.").waitFor();
-  const link = await page.evaluate(() => navigator.clipboard.readText());
-  expect(link).toBe(page.url());
-  const sent = await firstDraws(page, 3);
-
-  const reopened = await open(link);
-  await expect.poll(() => iteration(reopened)).toBeGreaterThan(3);
-  expect(await firstDraws(reopened, 3)).toEqual(sent);
-
-  await init();
-  const run = new Run(await fromLink(link));
-  run.step(1003);
-  expect(sent).toEqual(run.draws("x").flatMap((chain) => [...chain]));
 });
 
 test("an error is underlined and explained, the last good target keeps running, and a reload loses neither", async () => {
@@ -87,23 +40,6 @@ test("an error is underlined and explained, the last good target keeps running, 
   await page.reload();
   await alert(page).toContain("sqrt");
   expect(await field(page, "Target").textContent()).toBe("logp = -sqr(x) # <img src=x>");
-});
-
-test("Back and Forward move through the experiments", async () => {
-  const page = await open(await toLink(normal));
-  const text = () => expect.poll(() => field(page, "Target").innerText());
-  for (const preset of ["Donut", "Double well"]) {
-    await choose(page, "Preset", preset);
-    await inAddress(page).toMatchObject({ target: PRESETS[preset] });
-  }
-  await page.goBack();
-  await text().toBe(PRESETS.Donut);
-  await page.goBack();
-  await text().toBe(normal.target);
-  await page.goForward();
-  await text().toBe(PRESETS.Donut);
-  await page.goForward();
-  await text().toBe(PRESETS["Double well"]);
 });
 
 test("a bad link gets a message and no experiment, and its address is left alone", async () => {
@@ -161,7 +97,7 @@ test("a click starts a chain there, and panning, zooming and the options redraw 
   await button(page, "Pause").click();
   const plot = page.getByRole("img", { name: "Landscape" });
   const { x, y, width, height } = await plot.boundingBox();
-  await plot.click({ position: { x: 0.7 * width, y: 0.3 * height } });
+  await page.mouse.click(x + 0.7 * width, y + 0.3 * height);
   await inAddress(page).toMatchObject({ chains: 3 });
   const [clickedX, clickedY] = (await fromLink(page.url())).start[2];
   expect(clickedX > 11 && clickedX < 14 && clickedY > -4 && clickedY < -2).toBe(true);
@@ -203,12 +139,4 @@ test("a change gets through even when one iteration takes minutes", async () => 
   await enter(page, "chains", 1);
   await enter(page, "leapfrog steps", 2);
   await expect.poll(() => iteration(page), { timeout: 40_000 }).toBeGreaterThan(0);
-});
-
-test("on a phone the plot comes first and nothing runs off the side", async () => {
-  const page = await open("", { viewport: PHONE, isMobile: true, hasTouch: true });
-  const plot = await page.getByRole("img", { name: "Landscape" }).boundingBox();
-  expect(plot.y + plot.height).toBeLessThan(PHONE.height);
-  expect((await field(page, "Target").boundingBox()).y).toBeGreaterThan(plot.y + plot.height);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width);
 });

@@ -1,19 +1,21 @@
 // The built site, served under a sub-path, and a browser to open it in.
 
-import { chromium } from "playwright-core";
 import { preview } from "vite";
-import { findChromium } from "../../scripts/chromium.js";
+import { BROWSERS } from "./browsers.js";
 
 export const LAPTOP = { width: 1440, height: 820 };
 export const PHONE = { width: 390, height: 800 };
+export const TOUCH = { viewport: PHONE, isMobile: true, hasTouch: true };
 
-export async function launch() {
+export const DEFAULT_BROWSER = process.env.MIXWELL_BROWSER ?? "chromium";
+
+export async function launch(name = DEFAULT_BROWSER) {
   const server = await preview({
     base: "/course/mixwell/",
     logLevel: "silent",
     preview: { host: "127.0.0.1", port: 0 },
   });
-  const browser = await chromium.launch({ executablePath: findChromium() });
+  const browser = await BROWSERS[name].start();
   const url = server.resolvedUrls.local[0];
   return {
     url,
@@ -23,7 +25,7 @@ export async function launch() {
     async open(path = "", options = {}) {
       const context = await browser.newContext({
         viewport: LAPTOP,
-        permissions: ["clipboard-read", "clipboard-write"],
+        ...BROWSERS[name].context,
         ...options,
       });
       const page = Object.assign(await context.newPage(), { errors: [], requests: [] });

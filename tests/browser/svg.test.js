@@ -27,6 +27,7 @@ test("a plot exports as SVG that looks like its canvas, with text as text", asyn
   expect(page.requests.filter((url) => /\/svg-/.test(url))).toEqual([]);
   const svg = String(await exported(page, "Landscape SVG"));
   expect(svg.match(/<image/g).length).toBe(1);
+  expect(svg).toMatch(/<desc>Draws on the energy landscape, for x from/);
   expect(svg).toMatch(/<text[^>]*>energy<\/text>/);
   expect(svg.replace(/base64,[^"]*/, "")).not.toMatch(/NaN|undefined/);
   const canvas = page.getByRole("img", { name: "Landscape", exact: true });

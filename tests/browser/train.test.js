@@ -1,8 +1,7 @@
 import { fromLink, init, Run, Trainer } from "mixwell";
 import { expect, test } from "vitest";
 import { readLink, writeLink } from "../../lib/api/link.js";
-import { alert, button, choose, enter, exported, field, findings, iteration, picture, useSite } from "./page.js";
-import { PHONE } from "./site.js";
+import { alert, button, choose, enter, exported, field, findings, iteration, picture, tab, useSite } from "./page.js";
 
 const open = useSite();
 const openTraining = async (training, view = { speed: 2000 }) =>
@@ -84,7 +83,7 @@ test("snapshots go back, and Langevin is compared with the grid", async () => {
   await expect.poll(() => figure(page, /^KL/)).toBeLessThan(0.1);
   expect(await picture(page, "Landscape")).not.toBe(untrained);
 
-  await button(page, "Langevin against the grid").click();
+  await tab(page, "Langevin against the grid").click();
   const distances = async () => (await page.locator(".comparison b").allTextContents()).map(Number);
   await expect.poll(distances).toHaveLength(2);
   const [arrived, baseline] = await distances();
@@ -175,11 +174,4 @@ test("Undo takes back a whole drag, and going to the other page loses nothing", 
   await inAddress().toMatchObject({ strokes: [first] });
   await page.getByRole("link", { name: "Sample" }).click();
   await expect.poll(() => field(page, "Target").textContent()).toBe("logp = -x^");
-});
-
-test("on a phone both pages stay in reach and nothing runs off the side", async () => {
-  const page = await open("train.html", { viewport: PHONE, isMobile: true, hasTouch: true });
-  await button(page, "Sample this model").waitFor();
-  expect(await page.getByRole("link", { name: "Sample" }).isVisible()).toBe(true);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width);
 });

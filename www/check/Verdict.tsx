@@ -3,6 +3,7 @@ import type { SamplerVerdict } from "../api/index.ts";
 import { Plot } from "../plots/Plot.tsx";
 import { count } from "../ui/format.ts";
 import { Message } from "../ui/Problem.tsx";
+import { describeEvidence } from "./describe-evidence.ts";
 import { drawEvidence, type Evidence } from "./draw-evidence.ts";
 import "./check.css";
 
@@ -61,7 +62,7 @@ function EvidenceFigure({ evidence }: { evidence: Evidence }) {
   return (
     <figure>
       <figcaption>{evidence.title}</figcaption>
-      <Plot title={evidence.title} drawing={drawing} />
+      <Plot title={evidence.title} drawing={drawing} describe={() => describeEvidence(evidence)} />
     </figure>
   );
 }

@@ -3,12 +3,19 @@ import { useComputed } from "@preact/signals";
 import { greatest } from "d3-array";
 import { useMemo } from "preact/hooks";
 import type { Diagnostics } from "../api/index.ts";
-import { Figure } from "../plots/Figure.tsx";
-import type { Surface } from "../plots/surface.ts";
+import { Figure, figureOf } from "../plots/Figure.tsx";
+import {
+  describeAutocorrelations,
+  describeHistograms,
+  describeIntervals,
+  describeRanks,
+  describeSampleSizes,
+  describeTraces,
+} from "./describe.ts";
 import { type Inspected, isLogDensity, PAGE_LENGTH } from "./inspection.ts";
 import { MEANINGS } from "./meanings.ts";
 import { drawIntervals, drawSampleSizes, type Overview } from "./overview.ts";
-import { type Column, drawAutocorrelations, drawHistograms, drawRanks, drawTraces } from "./portraits.ts";
+import { drawAutocorrelations, drawHistograms, drawRanks, drawTraces } from "./portraits.ts";
 import { VariablesTable } from "./VariablesTable.tsx";
 
 const FEWEST_FOR_OVERVIEW = 13;
@@ -21,31 +28,22 @@ export function DiagnosticsPanel({ inspected }: { inspected: Inspected }) {
   // R-hat and these plots all need chains with a past.
   const hasChains = !meaningless.includes("rhat");
   const figures = useMemo(() => {
-    const column = (title: string, meaning: string, draw: Column) => ({
-      title,
-      meaning,
-      drawing: (surface: Surface) => inspection.value && draw(surface, inspection.value),
-    });
-    const whole = (title: string, meaning: string, draw: (surface: Surface, overview: Overview) => void) => ({
-      title,
-      meaning,
-      drawing(surface: Surface) {
-        const { names = [], portraits = [] } = inspection.value ?? {};
-        const shown = portraits.map(({ name }) => name);
-        if (summary.value)
-          draw(surface, { ...summary.value, names: names.filter((name) => !isLogDensity(name)), shown });
-      },
-    });
+    const overview = (): Overview | undefined => {
+      const { names = [], portraits = [] } = inspection.value ?? {};
+      const shown = portraits.map(({ name }) => name);
+      return summary.value && { ...summary.value, names: names.filter((name) => !isLogDensity(name)), shown };
+    };
+    const [column, whole] = [figureOf(() => inspection.value), figureOf(overview)];
     return {
       overview: [
-        whole("90% intervals", MEANINGS.intervals, drawIntervals),
-        whole("Effective sample sizes", MEANINGS.essBulk, drawSampleSizes),
+        whole("90% intervals", MEANINGS.intervals, drawIntervals, describeIntervals),
+        whole("Effective sample sizes", MEANINGS.essBulk, drawSampleSizes, describeSampleSizes),
       ],
       columns: [
-        column("Traces", MEANINGS.trace, drawTraces),
-        column("Histograms", MEANINGS.histogram, drawHistograms),
-        column("Rank plots", MEANINGS.ranks, drawRanks),
-        column("Autocorrelation", MEANINGS.autocorrelation, drawAutocorrelations),
+        column("Traces", MEANINGS.trace, drawTraces, describeTraces),
+        column("Histograms", MEANINGS.histogram, drawHistograms, describeHistograms),
+        column("Rank plots", MEANINGS.ranks, drawRanks, describeRanks),
+        column("Autocorrelation", MEANINGS.autocorrelation, drawAutocorrelations, describeAutocorrelations),
       ],
     };
   }, [inspection, summary]);

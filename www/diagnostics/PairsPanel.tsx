@@ -3,9 +3,11 @@ import { useComputed } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import { Plot } from "../plots/Plot.tsx";
 import type { Surface } from "../plots/surface.ts";
+import { isBounded } from "../sample/protocol.ts";
 import { NameChoice } from "../ui/NameChoice.tsx";
 import { Term } from "../ui/Term.tsx";
 import { Toggle } from "../ui/Toggle.tsx";
+import { describePairs } from "./describe.ts";
 import { type Inspected, MOST_PAIRED } from "./inspection.ts";
 import { MEANINGS } from "./meanings.ts";
 import { drawPairs } from "./pairs.ts";
@@ -17,9 +19,7 @@ export function PairsPanel({ inspected }: { inspected: Inspected }) {
     JSON.stringify([inspection.value?.names ?? [], inspection.value?.pairs.map(({ name }) => name) ?? []]),
   );
   const [names, paired]: [string[], string[]] = JSON.parse(listed.value);
-  const isBounded = useComputed(() =>
-    inspection.value?.unknowns.some(({ bounds }) => Number.isFinite(bounds.low) || Number.isFinite(bounds.high)),
-  ).value;
+  const hasBounds = useComputed(() => inspection.value?.unknowns.some(isBounded)).value;
   const drawing = useMemo(
     () => (surface: Surface) => inspection.value && drawPairs(surface, inspection.value),
     [inspection],
@@ -51,7 +51,7 @@ export function PairsPanel({ inspected }: { inspected: Inspected }) {
             onChange={(name) => pair([...paired, name])}
           />
         )}
-        {isBounded && (
+        {hasBounds && (
           <Toggle
             on={inspected.focus.value.samplerScale}
             title="Bounded unknowns on the log or logit scale that the sampler moves on."
@@ -62,7 +62,7 @@ export function PairsPanel({ inspected }: { inspected: Inspected }) {
         )}
       </div>
       <div class="pairs">
-        <Plot title="Pairs" drawing={drawing} />
+        <Plot title="Pairs" drawing={drawing} describe={() => inspection.value && describePairs(inspection.value)} />
       </div>
     </>
   );

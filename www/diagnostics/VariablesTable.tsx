@@ -31,7 +31,7 @@ export function VariablesTable({ inspected }: { inspected: Inspected }) {
           <thead>
             <tr>
               <td />
-              {[...columns, ...(rates ? [{ title: "accepted", meaning: MEANINGS.acceptance }] : [])].map(
+              {[...(rates ? [{ title: "accepted", meaning: MEANINGS.acceptance }] : []), ...columns].map(
                 ({ title, meaning }) => (
                   <th key={title} scope="col">
                     <Term meaning={meaning}>{title}</Term>
@@ -61,12 +61,12 @@ export function VariablesTable({ inspected }: { inspected: Inspected }) {
                       name
                     )}
                   </th>
+                  {rates && <td>{percent(rates[from + at] ?? Number.NaN)}</td>}
                   {columns.map(({ title, write, warns }) => (
                     <td key={title} class={figures && warns?.(figures) ? "warns" : undefined}>
                       {figures && write(figures, quantiles[name] ?? [])}
                     </td>
                   ))}
-                  {rates && <td>{percent(rates[from + at] ?? Number.NaN)}</td>}
                 </tr>
               );
             })}

@@ -12,7 +12,7 @@ import { isDrawable } from "../plots/window.ts";
 import { compact } from "../ui/format.ts";
 import type { Inspection } from "./inspection.ts";
 
-export type Column = (surface: Surface, inspection: Inspection) => void;
+type Column = (surface: Surface, inspection: Inspection) => void;
 
 const FOOT = 16;
 /** Warm-up has this share of a trace, however long the run. */

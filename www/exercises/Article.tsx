@@ -28,7 +28,7 @@ export function Article() {
       </h2>
       <Items items={sheet.opening} />
       {sheet.exercises.map(({ number, title, items }, at) => (
-        <section key={at} class="exercise" id={`exercise-${number}`}>
+        <section key={at} class="exercise" id={`exercise-${number}`} tabIndex={-1}>
           <h3>
             <span class="numeral">{number}</span> <Inline text={title} />
           </h3>

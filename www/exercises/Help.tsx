@@ -1,4 +1,6 @@
-const TYPING = [
+import { type Entries, Examples } from "../ui/Examples.tsx";
+
+const TYPING: Entries = [
   [
     "2*sigma^2/(1 + x)",
     "Multiply with *, divide with / and raise to a power with ^. Check the typeset line under your answer.",
@@ -25,16 +27,7 @@ export function Help() {
         and the figures that you have pinned.
       </p>
       <h3>Typing answers</h3>
-      <dl>
-        {TYPING.map(([example, meaning]) => (
-          <div key={example}>
-            <dt>
-              <code>{example}</code>
-            </dt>
-            <dd>{meaning}</dd>
-          </div>
-        ))}
-      </dl>
+      <Examples entries={TYPING} />
     </>
   );
 }

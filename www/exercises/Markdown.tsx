@@ -1,10 +1,13 @@
-import { useMemo } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
+import { useScrollStops } from "../ui/use-scroll-stops.ts";
 import "katex/dist/katex.min.css";
 import { toHtml, typeset } from "./to-html.ts";
 
 /** The only place where text becomes HTML. `to-html.ts` escapes everything that it is given. */
 function Rendered({ tag: Tag, html, name }: { tag: "div" | "span"; html: string; name?: string }) {
-  return <Tag class={name} dangerouslySetInnerHTML={{ __html: html }} />;
+  const element = useRef<HTMLDivElement>(null);
+  useScrollStops(element, ".katex-display", html);
+  return <Tag ref={element} class={name} dangerouslySetInnerHTML={{ __html: html }} />;
 }
 
 export function Markdown({ text }: { text: string }) {

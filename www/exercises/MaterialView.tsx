@@ -10,6 +10,7 @@ import { count } from "../ui/format.ts";
 import { lazy } from "../ui/lazy.tsx";
 import { Problem } from "../ui/Problem.tsx";
 import { useDesk } from "./context.ts";
+import { describeChart } from "./figures/describe-chart.ts";
 import { drawChart } from "./figures/draw-chart.ts";
 import type { Material } from "./format/sheet.ts";
 import { useLatest } from "./use-latest.ts";
@@ -29,10 +30,7 @@ export function MaterialView({ material: { kind, id, title, text: given } }: { m
   const { answer } = work.entry(id);
   const text = typeof answer === "string" ? answer : given;
   const choosing = useSignal<{ file?: File } | undefined>(undefined);
-  const use = (table: Table) => {
-    work.change(id, { answer: toText(table) });
-    choosing.value = undefined;
-  };
+  const use = (table: Table) => work.change(id, { answer: toText(table) });
   return (
     <section class="material" aria-label={title}>
       <h4>{text === given ? title : `Your own ${kind}, in place of “${title}”`}</h4>
@@ -70,18 +68,21 @@ export function MaterialView({ material: { kind, id, title, text: given } }: { m
 /** The last column against the first. */
 function DataPlot({ title, text }: { title: string; text: string }) {
   const { value: table, failure } = useLatest(text, () => readTable(text));
-  const drawing = useMemo(() => {
+  const plot = useMemo(() => {
     const columns = Object.entries(table?.columns ?? {});
     const [[across, xs] = ["", []], [up, ys] = ["", []]] = [columns[0], columns.at(-1)];
     const points = Array.from(xs.slice(0, MOST_POINTS), (x, row): [number, number] => [x, ys[row] ?? 0]);
     const [low = 0, high = 0] = extent(xs);
     const x = low < high ? ([low, high] as const) : undefined;
-    return (surface: Surface) =>
-      drawChart(surface, { x, shapes: [{ is: "points", name: title, isYours: false, points }] }, [across, up]);
+    const chart = { x, shapes: [{ is: "points" as const, name: title, isYours: false, points }] };
+    return {
+      drawing: (surface: Surface) => drawChart(surface, chart, [across, up]),
+      describe: () => describeChart(chart, [across, up]),
+    };
   }, [table, title]);
   return (
     <>
-      <Plot title={title} drawing={drawing} />
+      <Plot title={title} {...plot} />
       <Problem message={failure?.message} />
       {table && (
         <small>

@@ -6,11 +6,18 @@ import { Inline } from "./Markdown.tsx";
 import { hrefOf } from "./place.ts";
 import { Leftovers } from "./report/Leftovers.tsx";
 
+/** The focus goes too, so that Tab carries on from there. */
+function goTo(number: string): void {
+  const exercise = document.getElementById(`exercise-${number}`);
+  exercise?.scrollIntoView();
+  if (!exercise?.contains(document.activeElement)) exercise?.focus({ preventScroll: true });
+}
+
 /** `step` is the exercise to go to. */
 export function SheetPage({ step }: { step?: string }) {
   const { address } = useDesk();
   useEffect(() => {
-    if (step) document.getElementById(`exercise-${step}`)?.scrollIntoView();
+    if (step) goTo(step);
   }, [step]);
   return (
     <main class="sheet">
@@ -21,8 +28,9 @@ export function SheetPage({ step }: { step?: string }) {
           <Leftovers />
           <h3>Hand in</h3>
           <p>
-            <Score />. Your report gathers your answers, code, writing and pinned figures, ready to print or to save.
+            <Score />
           </p>
+          <p>Your report gathers your answers, code, writing and pinned figures, ready to print or to save.</p>
           <a class="button primary" href={hrefOf(address, "report")}>
             See your report
           </a>
@@ -32,12 +40,15 @@ export function SheetPage({ step }: { step?: string }) {
   );
 }
 
-export function Score() {
+/** A total is not shown until it is complete: a lower one would look like lost work. */
+function Score() {
   const { sheet, work } = useDesk();
   const { points, possible, written, writable } = score(sheet, sheet.parts.values(), work);
+  const isMarking = [...sheet.parts.values()].some((part) => standing(sheet, part, work).status === "checking");
   return (
     <span data-testid="score">
-      {points} of {possible} points{writable > 0 && `, ${written} of ${writable} written`}
+      {isMarking ? "Adding up your points…" : `${points} of ${possible} points`}
+      {!isMarking && writable > 0 && `, ${written} of ${writable} written`}
     </span>
   );
 }
@@ -52,10 +63,7 @@ function Contents() {
           const { points, possible } = score(sheet, parts, work);
           return (
             <li key={at}>
-              <a
-                href={hrefOf(address, number)}
-                onClick={() => document.getElementById(`exercise-${number}`)?.scrollIntoView()}
-              >
+              <a href={hrefOf(address, number)} onClick={() => goTo(number)}>
                 <span class="numeral">{number}</span> <Inline text={title} />
               </a>
               <span class="pips" role="img" aria-label={`${points} of ${possible} points`}>

@@ -1,6 +1,9 @@
 import "../styles/index.css";
 import "./styles/index.css";
-import { render } from "preact";
-import { ExercisesPage } from "./ExercisesPage.tsx";
+import { start } from "../page/start.tsx";
 
-render(<ExercisesPage />, document.getElementById("page") as HTMLElement);
+// A Safari too old for SIMD cannot even parse the page's regular expressions, so those wait for the check.
+void start(async () => {
+  const { ExercisesPage } = await import("./ExercisesPage.tsx");
+  return <ExercisesPage />;
+});

@@ -4,6 +4,7 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Address } from "../page/address.ts";
 import { paint } from "../plots/surface.ts";
 import { theme } from "../plots/theme.ts";
+import { CloseButton, Dialog } from "../ui/Dialog.tsx";
 import { INTERRUPTED, Remote } from "../worker/remote.ts";
 import { drawSketch } from "./draw-sketch.ts";
 import { SCENES, type Scene } from "./scenes.ts";
@@ -15,9 +16,7 @@ const PICTURE = { width: 252, height: 150 };
 const sketches = SCENES.map(() => signal<Sketch | undefined>(undefined));
 
 export function Gallery({ address, onClose }: { address: Address; onClose(): void }) {
-  const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => {
-    dialog.current?.showModal();
     const worker = new Remote<GalleryWorker>(
       () => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }),
     );
@@ -32,15 +31,13 @@ export function Gallery({ address, onClose }: { address: Address; onClose(): voi
     return () => worker.abandon(INTERRUPTED);
   }, []);
   const open = ({ experiment, view }: Scene) => {
-    dialog.current?.close();
+    onClose();
     void address.visit({ experiment: { chains: 4, warmup: 1000, seed: 1, ...experiment }, view });
     scrollTo(0, 0);
   };
   return (
-    <dialog ref={dialog} class="gallery" aria-label="Gallery" onClose={onClose}>
-      <form method="dialog">
-        <button type="submit">Close</button>
-      </form>
+    <Dialog class="gallery" label="Gallery" onClose={onClose}>
+      <CloseButton />
       <h2>Gallery</h2>
       <p class="hint">Each scene is a real run, and you can change anything in it. Back returns to your own work.</p>
       <ul>
@@ -54,7 +51,7 @@ export function Gallery({ address, onClose }: { address: Address; onClose(): voi
           </li>
         ))}
       </ul>
-    </dialog>
+    </Dialog>
   );
 }
 

@@ -1,10 +1,11 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useRef } from "preact/hooks";
 import icon from "../icon.svg";
 import { mounted, save } from "../plots/exports.ts";
+import { CloseButton, Dialog } from "../ui/Dialog.tsx";
 import { count } from "../ui/format.ts";
 import { lazy } from "../ui/lazy.tsx";
+import { KeysHelp } from "./KeysHelp.tsx";
 import { PAGES, type PageName, wayBackTo } from "./pages.ts";
 import { useShown } from "./restrictions.tsx";
 
@@ -109,7 +110,7 @@ export function Header({ page, link, caveat, file, exports, help, children }: Pr
 
 /** The children are the page's own actions. */
 export function Masthead({ page, help, children }: Pick<Props, "page" | "help"> & { children: ComponentChildren }) {
-  const helpDialog = useRef<HTMLDialogElement>(null);
+  const isHelping = useSignal(false);
   if (!useShown()("header")) return null;
   return (
     <header>
@@ -130,16 +131,17 @@ export function Masthead({ page, help, children }: Pick<Props, "page" | "help"> 
       </nav>
       <div class="actions">
         {children}
-        <button type="button" onClick={() => helpDialog.current?.showModal()}>
+        <button type="button" aria-haspopup="dialog" onClick={() => (isHelping.value = true)}>
           Help
         </button>
       </div>
-      <dialog ref={helpDialog} aria-label="Help">
-        <form method="dialog">
-          <button type="submit">Close</button>
-        </form>
-        {help}
-      </dialog>
+      {isHelping.value && (
+        <Dialog label="Help" onClose={() => (isHelping.value = false)}>
+          <CloseButton />
+          {help}
+          <KeysHelp />
+        </Dialog>
+      )}
     </header>
   );
 }

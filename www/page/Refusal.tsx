@@ -1,11 +1,18 @@
 import { Problem } from "../ui/Problem.tsx";
 
-export function Refusal({ message }: { message: string }) {
+interface Props {
+  title?: string;
+  message: string;
+  /** Starting afresh would not help. */
+  isFinal?: boolean;
+}
+
+export function Refusal({ title = "This link did not open", message, isFinal }: Props) {
   return (
     <main class="refusal">
-      <h2>This link did not open</h2>
+      <h2>{title}</h2>
       <Problem message={message} />
-      <a href={location.pathname}>Start afresh</a>
+      {!isFinal && <a href={location.pathname}>Start afresh</a>}
     </main>
   );
 }

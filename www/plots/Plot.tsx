@@ -1,61 +1,55 @@
 import { effect, type Signal, useSignal } from "@preact/signals";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import type { ComponentChildren } from "preact";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { mount } from "./exports.ts";
-import { type Gestures, listen } from "./gestures.ts";
-import { type Drawing, type Point, paint, type Size } from "./surface.ts";
+import { followSlowly } from "./follow-slowly.ts";
+import { type Drawing, paint, type Size } from "./surface.ts";
 import { theme } from "./theme.ts";
 
-interface Props {
+export interface PlotProps {
   title: string;
   /** Runs again whenever a signal that it reads changes. It must stay the same function. */
   drawing: Drawing;
+  /** What the plot shows now, in words and figures. It too follows the signals that it reads. */
+  describe(): string | undefined;
   /** Receives the canvas's size. */
   size?: Signal<Size>;
-  gestures?: Gestures;
-  /** Called as a pointer presses on the plot and drags across it. */
-  onDrag?(at: Point): void;
+  /** Laid over the canvas. */
+  children?: ComponentChildren;
 }
 
-export function Plot({ title, drawing, size: shared, gestures, onDrag }: Props) {
+export function Plot({ title, drawing, describe, size: shared, children }: PlotProps) {
+  const id = useId();
   const canvas = useRef<HTMLCanvasElement>(null);
   const own = useSignal<Size>({ width: 0, height: 0 });
   const size = shared ?? own;
+  const description = useSignal("");
+  const latest = useRef(describe);
+  latest.current = describe;
 
   useLayoutEffect(() => {
     const element = canvas.current as HTMLCanvasElement;
-    const unmounted = new AbortController();
-    const measure = () => {
+    const observer = new ResizeObserver(() => {
       size.value = { width: element.clientWidth, height: element.clientHeight };
-    };
-    const observer = new ResizeObserver(measure);
+    });
     observer.observe(element);
-    const stop = effect(() => paint(element, size.value, devicePixelRatio, theme.value, drawing));
-    if (gestures) listen(element, gestures, unmounted.signal);
-    const unmount = mount({ title, canvas: element, drawing });
-    return () => {
-      unmount();
-      observer.disconnect();
-      unmounted.abort();
-      stop();
-    };
-  }, [title, drawing, size, gestures]);
-
-  const drag = (event: PointerEvent) => {
-    if (event.buttons !== 1) return;
-    if (event.type === "pointerdown") canvas.current?.setPointerCapture(event.pointerId);
-    onDrag?.([event.offsetX, event.offsetY]);
-  };
+    const words = () => latest.current() || "There is nothing to show yet.";
+    const stops = [
+      effect(() => paint(element, size.value, devicePixelRatio, theme.value, drawing)),
+      followSlowly(words, description),
+      mount({ title, canvas: element, drawing, describe: words }),
+      () => observer.disconnect(),
+    ];
+    return () => stops.forEach((stop) => void stop());
+  }, [title, drawing, size, description]);
 
   return (
-    <div class={gestures?.brush ? "plot painting" : "plot"}>
-      <canvas
-        ref={canvas}
-        role="img"
-        aria-label={title}
-        tabIndex={gestures && 0}
-        onPointerDown={onDrag && drag}
-        onPointerMove={onDrag && drag}
-      />
+    <div class="plot">
+      <canvas ref={canvas} role="img" aria-label={title} aria-describedby={id} />
+      <p id={id} class="unseen">
+        {description}
+      </p>
+      {children}
     </div>
   );
 }

@@ -2,6 +2,7 @@
 
 import { extent, max, min } from "d3-array";
 import type { Range } from "../api/index.ts";
+import { roughly } from "../ui/format.ts";
 import { across, drawBottomAxis, drawLeftAxis, numberAxis, upwards } from "./axes.ts";
 import { drawLegend } from "./legend.ts";
 import { clipped, line, type Point, type Surface } from "./surface.ts";
@@ -44,4 +45,13 @@ export function drawEnergy(surface: Surface, rows: [number, number, number][]): 
   );
   drawBottomAxis(surface, box, numberAxis("leapfrog step", steps, x, Math.min(4, steps[1] - steps[0])), 27);
   drawLeftAxis(surface, box, numberAxis("energy", range, y, 2));
+}
+
+export function describeEnergy(rows: [number, number, number][]): string | undefined {
+  if (rows.length === 0) return undefined;
+  const [potential, total] = [1, 2].map((part) => {
+    const [low = Number.NaN, high = Number.NaN] = extent(rows, (row) => row[part]);
+    return Number.isFinite(high - low) ? `by ${roughly(high - low)}` : "without limit";
+  });
+  return `Over ${rows.length - 1} leapfrog steps, the potential energy varies ${potential} and the total ${total}.`;
 }

@@ -9,6 +9,7 @@ export interface Mounted {
   title: string;
   canvas: HTMLCanvasElement;
   drawing: Drawing;
+  describe(): string;
 }
 
 /** In the order of the page. */
@@ -33,7 +34,7 @@ function sizeOf({ canvas }: Mounted): Size {
 
 export async function svgOf(plot: Mounted, colours = theme.peek()): Promise<string> {
   const { toSvg } = await import("./svg.ts");
-  return toSvg(plot.title, sizeOf(plot), colours, plot.drawing);
+  return toSvg(plot.title, sizeOf(plot), colours, plot.drawing, plot.describe());
 }
 
 /** The plots now inside an element, for a report. */

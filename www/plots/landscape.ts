@@ -100,7 +100,7 @@ export function drawColourBar(surface: Surface, title: string, ticks: Iterable<n
       [x, top],
       [x, top + height + 2],
     ]);
-    label(surface, plain(level), [x, top + height + 10], { font: "10px system-ui, sans-serif" });
+    label(surface, plain(level), [x, top + height + 10], { font: `${width < 120 ? 10 : 11}px system-ui, sans-serif` });
   }
 }
 

@@ -23,16 +23,16 @@ export function valuesAt({ window, plot }: Framing, [x, y]: Point): number[] {
 }
 
 export class PanZoom {
-  readonly #framing: () => Framing;
+  readonly framing: () => Framing;
   readonly #show: (window: Range[] | undefined) => void;
 
   constructor(framing: () => Framing, show: (window: Range[] | undefined) => void) {
-    this.#framing = framing;
+    this.framing = framing;
     this.#show = show;
   }
 
   move(about: Point, by: Point, factor: number): void {
-    const framing = this.#framing();
+    const framing = this.framing();
     const [held, dropped] = [valuesAt(framing, about), valuesAt(framing, [about[0] + by[0], about[1] + by[1]])];
     const window = framing.window.map((range, axis): Range => {
       const shift = factor * ((held[axis] ?? 0) - (dropped[axis] ?? 0));
@@ -43,7 +43,7 @@ export class PanZoom {
   }
 
   zoom(factor: number): void {
-    const { left, top, width, height } = this.#framing().plot;
+    const { left, top, width, height } = this.framing().plot;
     this.move([left + width / 2, top + height / 2], [0, 0], factor);
   }
 

@@ -138,7 +138,7 @@ export interface Lettering {
   turned?: boolean;
 }
 
-export const SMALL_FONT = "11.5px system-ui, sans-serif";
+export const SMALL_FONT = "12px system-ui, sans-serif";
 
 export function label({ context, theme }: Surface, text: string, [x, y]: Point, style: Lettering = {}): void {
   const { align = "center", baseline = "middle", colour = theme.muted, font = SMALL_FONT } = style;

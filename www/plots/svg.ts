@@ -247,7 +247,13 @@ class Recorder implements Context {
   }
 }
 
-export function toSvg(title: string, { width, height }: Size, theme: Theme, drawing: Drawing): string {
+export function toSvg(
+  title: string,
+  { width, height }: Size,
+  theme: Theme,
+  drawing: Drawing,
+  description = "",
+): string {
   const context = new Recorder();
   drawOn({ width, height, context, density: 1, theme, isVector: true }, drawing);
   const root = {
@@ -258,5 +264,5 @@ export function toSvg(title: string, { width, height }: Size, theme: Theme, draw
     viewBox: `0 0 ${width} ${height}`,
     role: "img",
   };
-  return `<svg${written(root)}>\n<title>${escaped(title)}</title>\n${context}\n</svg>\n`;
+  return `<svg${written(root)}>\n<title>${escaped(title)}</title>\n<desc>${escaped(description)}</desc>\n${context}\n</svg>\n`;
 }

@@ -2,12 +2,13 @@
 
 import { extent } from "d3-array";
 import type { Range, Trace } from "../api/index.ts";
-import { compact } from "../ui/format.ts";
+import { compact, count } from "../ui/format.ts";
 import { across, drawBottomAxis, drawLeftAxis, numberAxis, type Scale, upwards, variableAxis } from "./axes.ts";
 import { drawLegend } from "./legend.ts";
 import { type Box, clipped, line, type Point, type Surface } from "./surface.ts";
 import { chainColour } from "./theme.ts";
 import { isDrawable } from "./window.ts";
+import { chainsOf, correlationsOf, sentences } from "./words.ts";
 
 /** The room inside the axes of a small plot. */
 export function inset({ width, height }: Surface, { left = 48, top = 6 } = {}): Box {
@@ -55,6 +56,19 @@ export function drawTrace(surface: Surface, name: string, trace: Trace | undefin
     : numberAxis(warming ? "warm-up iteration" : "iteration", iterations, x, 3, compact);
   drawBottomAxis(surface, box, bottom, 27);
   drawLeftAxis(surface, box, left);
+}
+
+export function describeTrace(name: string, trace: Trace | undefined, warmup: number): string | undefined {
+  const length = trace?.chains[0]?.length;
+  if (!trace || !length) return undefined;
+  const warming = trace.first <= warmup;
+  const start = warming ? trace.first : trace.first - warmup;
+  const iterations = `${count(start)} to ${count(start + trace.spacing * (length - 1))}`;
+  return `${name} over ${warming ? "warm-up " : ""}iterations ${iterations}: ${chainsOf(trace)}.`;
+}
+
+export function describeAutocorrelation(names: string[], series: Float64Array[]): string {
+  return sentences(...names.map((name, at) => `The autocorrelation of ${name} is ${correlationsOf(series[at] ?? [])}`));
 }
 
 export function drawAutocorrelation(surface: Surface, names: string[], series: Float64Array[]): void {

@@ -5,6 +5,7 @@ import { across, drawBottomAxis, drawLeftAxis, numberAxis, upwards } from "../pl
 import { Plot } from "../plots/Plot.tsx";
 import { dot, line, type Point, type Surface } from "../plots/surface.ts";
 import { inset } from "../plots/trace.ts";
+import { courseOf } from "../plots/words.ts";
 import { Term } from "../ui/Term.tsx";
 import type { Session } from "./session.ts";
 
@@ -27,6 +28,10 @@ export function CoursePlot({ session: { player } }: { session: Session }) {
     },
     [course],
   );
+  const describe = () => {
+    const { heights = [], spacing = 1, up, across: along } = course.value ?? {};
+    return `A plot of ${up} against ${along}: ${courseOf(heights.map((height, at) => [at * spacing, height]))}.`;
+  };
   return title ? (
     <section>
       <div class="heading">
@@ -34,7 +39,7 @@ export function CoursePlot({ session: { player } }: { session: Session }) {
           <Term meaning={course.peek()?.meaning ?? ""}>{title}</Term>
         </h2>
       </div>
-      <Plot title={title} drawing={drawing} />
+      <Plot title={title} drawing={drawing} describe={describe} />
     </section>
   ) : null;
 }

@@ -1,4 +1,6 @@
-const EXAMPLES = [
+import { type Entries, Examples } from "../ui/Examples.tsx";
+
+const EXAMPLES: Entries = [
   ["logp = -x^2/2", "A log-density, up to a constant. Or set density, or energy, which is −logp."],
   ["density = exp(-x^2 - y^4)", "The unknown is x, and y too if it appears."],
   ["slider nu = 3 in [0.5, 30]", "A number with a control."],
@@ -18,16 +20,7 @@ export function Help() {
         your browser.
       </p>
       <h3>Writing a target</h3>
-      <dl>
-        {EXAMPLES.map(([code, meaning]) => (
-          <div key={code}>
-            <dt>
-              <code>{code}</code>
-            </dt>
-            <dd>{meaning}</dd>
-          </div>
-        ))}
-      </dl>
+      <Examples entries={EXAMPLES} />
       <p>
         <b>Functions:</b> exp, log, log10, log1p, expm1, sqrt, abs, sign, floor, sin, cos, tan, atan, atan2, sinh, cosh,
         tanh, Gamma, lgamma, factorial, erf, inv_logit, min, max, ifelse, sum, mean, length, dot, log_sum_exp, log_mix.

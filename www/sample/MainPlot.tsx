@@ -2,12 +2,14 @@ import { useComputed } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import type { TargetDescription } from "../api/index.ts";
 import { useShown } from "../page/restrictions.tsx";
+import { GestureLayer } from "../plots/GestureLayer.tsx";
 import type { Gestures } from "../plots/gestures.ts";
 import { Plot } from "../plots/Plot.tsx";
 import { PanZoom } from "../plots/pan-zoom.ts";
 import { ZoomButtons } from "../plots/ZoomButtons.tsx";
 import { NameChoice } from "../ui/NameChoice.tsx";
 import { Toggle } from "../ui/Toggle.tsx";
+import { describeMain } from "./describe-main.ts";
 import { layOut } from "./layout.ts";
 import { mainFigure } from "./main-figure.ts";
 import { populationOf } from "./population.ts";
@@ -16,16 +18,20 @@ import type { Session } from "./session.ts";
 import { startAt } from "./start-at.ts";
 
 export function MainPlot({ session }: { session: Session }) {
-  const { drawing, panZoom, gestures } = useMemo(() => {
-    const layout = () =>
-      layOut(session.size.peek(), session.window.peek() ?? session.player.backdrop.peek()?.home ?? []);
-    const panZoom = new PanZoom(layout, (window) => session.show({ window }));
-    const gestures: Gestures = { panZoom, click: (at) => startAt(session, layout(), at) };
-    return { drawing: mainFigure(session), panZoom, gestures };
-  }, [session]);
+  const drawing = useMemo(() => mainFigure(session), [session]);
   const isMovable = useShown()("gestures");
   const { target, experiment } = session.running.value ?? {};
   const unknowns = target?.unknowns.length ?? 0;
+  // A method that ends begins at its reference, wherever the click is.
+  const canStart = unknowns <= 2 && !populationOf(session)?.ends;
+  const started = (experiment?.chains ?? 0) > NAMED_CHAINS ? "all chains" : "a chain";
+  const gestures = useMemo((): Gestures => {
+    const layout = () => layOut(session.size.value, session.window.value ?? session.player.backdrop.value?.home ?? []);
+    return {
+      panZoom: new PanZoom(layout, (window) => session.show({ window })),
+      click: canStart ? { effect: `starts ${started}`, at: (point) => startAt(session, layout(), point) } : undefined,
+    };
+  }, [session, canStart, started]);
   const logAxis = useComputed(() => session.view.value.logAxis).value;
   const field = useComputed(() => session.view.value.field).value;
   const moved = useComputed(() => session.window.value !== undefined).value;
@@ -45,13 +51,9 @@ export function MainPlot({ session }: { session: Session }) {
         {target && unknowns > 2 && <AxisChoice session={session} target={target} />}
         {isMovable && (
           <>
-            <span class="hint">
-              {unknowns <= 2 &&
-                !populationOf(session)?.ends &&
-                `Click to start ${(experiment?.chains ?? 0) > NAMED_CHAINS ? "all chains" : "a chain"} there. `}
-              Drag to pan, scroll to zoom.
-            </span>
-            <ZoomButtons panZoom={panZoom} moved={moved} />
+            <span class="hint mouse-only">{canStart && `Click to start ${started} there. `}Drag to pan.</span>
+            <span class="hint touch-only">{canStart && `Tap to start ${started}.`}</span>
+            <ZoomButtons panZoom={gestures.panZoom} moved={moved} />
           </>
         )}
       </div>
@@ -59,8 +61,10 @@ export function MainPlot({ session }: { session: Session }) {
         title={["Histogram", "Landscape"][unknowns - 1] ?? "Draws"}
         drawing={drawing}
         size={session.size}
-        gestures={isMovable ? gestures : undefined}
-      />
+        describe={() => describeMain(session)}
+      >
+        {isMovable && <GestureLayer gestures={gestures} />}
+      </Plot>
     </>
   );
 }

@@ -9,6 +9,7 @@ import { isTooLargeForALink } from "../page/shelf.ts";
 import { download } from "../ui/download.ts";
 import { count } from "../ui/format.ts";
 import { Later } from "../ui/Later.tsx";
+import { useStillStart } from "../ui/motion.ts";
 import { FiguresTable } from "./FiguresTable.tsx";
 import { Help } from "./Help.tsx";
 import { Openers } from "./Openers.tsx";
@@ -20,6 +21,7 @@ import { TargetPanel } from "./TargetPanel.tsx";
 import { Traces } from "./Traces.tsx";
 
 export function SamplePage({ session, address }: { session: Session; address: Address }) {
+  useStillStart(session, session.player.playing);
   const isRunning = useComputed(() => session.running.value !== undefined).value;
   const hasDraft = useComputed(() => session.problems.value.text !== undefined).value;
   const refusal = useComputed(() => session.problems.value.link).value;
@@ -37,7 +39,6 @@ export function SamplePage({ session, address }: { session: Session; address: Ad
   ];
   return (
     <>
-      {" "}
       <Header
         page="Sample"
         caveat={caveats.filter(Boolean).join(" ")}
@@ -93,7 +94,7 @@ export function SamplePage({ session, address }: { session: Session; address: Ad
                 </Later>
               </div>
             </Region>
-          )}{" "}
+          )}
         </main>
       )}
     </>

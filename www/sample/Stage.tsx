@@ -3,6 +3,7 @@ import { useEffect } from "preact/hooks";
 import type { DrawsTable } from "../api/index.ts";
 import { Region, useShown } from "../page/restrictions.tsx";
 import { lazy } from "../ui/lazy.tsx";
+import { Tabs } from "../ui/Tabs.tsx";
 import { Envelope } from "./envelope/Envelope.tsx";
 import { Findings } from "./Findings.tsx";
 import { MainPlot } from "./MainPlot.tsx";
@@ -45,31 +46,10 @@ export function Stage({ session, draws }: { session: Session; draws: Signal<Open
     draws.value = file && { ...file, isShown: name === FILE_TAB };
     if (name !== FILE_TAB) session.show({ tab: name as Tab });
   };
-  const moveByKey = ({ key, currentTarget }: KeyboardEvent & { currentTarget: HTMLElement }) => {
-    const next = tabs.indexOf(tab) + ({ ArrowLeft: -1, ArrowRight: 1 }[key] ?? Number.NaN);
-    if (!tabs[next]) return;
-    choose(tabs[next]);
-    (currentTarget.children[next] as HTMLElement).focus();
-  };
   const Panel = viewed === "Chains" ? undefined : PANELS[viewed];
   return (
     <section class="stage" aria-label="Plot">
-      {tabs.length > 1 && isShown("tabs") && (
-        <div class="tabs" role="tablist" onKeyDown={moveByKey}>
-          {tabs.map((name) => (
-            <button
-              type="button"
-              role="tab"
-              key={name}
-              aria-selected={name === tab}
-              tabIndex={name === tab ? 0 : -1}
-              onClick={() => choose(name)}
-            >
-              {name}
-            </button>
-          ))}
-        </div>
-      )}
+      {tabs.length > 1 && isShown("tabs") && <Tabs names={tabs} chosen={tab} onChoose={choose} />}
       {tab === "Chains" ? (
         <MainPlot session={session} />
       ) : (

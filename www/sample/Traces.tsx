@@ -1,10 +1,10 @@
 import { useComputed } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import { MEANINGS } from "../diagnostics/meanings.ts";
-import { drawEnergy } from "../plots/energy.ts";
+import { describeEnergy, drawEnergy } from "../plots/energy.ts";
 import { Plot } from "../plots/Plot.tsx";
 import type { Surface } from "../plots/surface.ts";
-import { drawAutocorrelation, drawTrace } from "../plots/trace.ts";
+import { describeAutocorrelation, describeTrace, drawAutocorrelation, drawTrace } from "../plots/trace.ts";
 import { Term } from "../ui/Term.tsx";
 import { Toggle } from "../ui/Toggle.tsx";
 import { CoursePlot } from "./CoursePlot.tsx";
@@ -25,6 +25,10 @@ export function Traces({ session }: { session: Session }) {
         drawing(surface: Surface) {
           const [frame, home] = [player.frame.value, player.backdrop.value?.home[axis]];
           if (frame && home) drawTrace(surface, name, frame.traces[axis], home, frame.progress.warmup);
+        },
+        describe() {
+          const frame = player.frame.value;
+          return frame && describeTrace(name, frame.traces[axis], frame.progress.warmup);
         },
       })),
       energy: (surface: Surface) => drawEnergy(surface, player.story.value?.energies ?? []),
@@ -59,7 +63,11 @@ export function Traces({ session }: { session: Session }) {
               <small> along this trajectory</small>
             </h2>
           </div>
-          <Plot title="Energy" drawing={plots.energy} />
+          <Plot
+            title="Energy"
+            drawing={plots.energy}
+            describe={() => describeEnergy(player.story.value?.energies ?? [])}
+          />
         </section>
       )}
       <section class="autocorrelation">
@@ -69,7 +77,11 @@ export function Traces({ session }: { session: Session }) {
             <small> of recent draws</small>
           </h2>
         </div>
-        <Plot title="Autocorrelation" drawing={plots.autocorrelation} />
+        <Plot
+          title="Autocorrelation"
+          drawing={plots.autocorrelation}
+          describe={() => describeAutocorrelation(names, player.figures.value?.autocorrelations ?? [])}
+        />
       </section>
     </>
   );

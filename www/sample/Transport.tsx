@@ -61,7 +61,7 @@ function StepWords({ session: { player, view } }: { session: Session }) {
   }
   return (
     <ol class="step-words" aria-label="This step">
-      <li style={{ color: `var(--chain-${member ? 0 : story.chain % 8})` }}>
+      <li class="in-own-colour" style={{ "--own": `var(--chain-${member ? 0 : story.chain % 8})` }}>
         {story.isOfAll ? `${subject}s` : `${subject} ${story.chain + 1}`}
       </li>
       {story.parts.map(

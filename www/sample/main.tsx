@@ -1,11 +1,10 @@
 import "../styles/index.css";
-import { render } from "preact";
 import { Address } from "../page/address.ts";
+import { start } from "../page/start.tsx";
 import { SamplePage } from "./SamplePage.tsx";
 import { Session } from "./session.ts";
 
-const session = new Session({ isFirstVisit: !location.hash });
-render(
-  <SamplePage session={session} address={new Address("Sample", session)} />,
-  document.getElementById("page") as HTMLElement,
-);
+void start(() => {
+  const session = new Session({ isFirstVisit: !location.hash });
+  return <SamplePage session={session} address={new Address("Sample", session)} />;
+});

@@ -1,7 +1,6 @@
 import { valuesAt } from "../plots/pan-zoom.ts";
 import type { Point } from "../plots/surface.ts";
 import { GAP, type Layout } from "./layout.ts";
-import { populationOf } from "./population.ts";
 import { NAMED_CHAINS } from "./protocol.ts";
 import type { Session } from "./session.ts";
 
@@ -11,8 +10,7 @@ export function startAt(session: Session, layout: Layout, [x, y]: Point): void {
   const { starts = [], target } = session.running.peek() ?? {};
   const bottom = plot.top + plot.height + (window.length === 1 ? band + GAP : 0);
   const inside = x >= plot.left && x <= plot.left + plot.width && y >= plot.top && y <= bottom;
-  // A method that ends begins at its reference, wherever the click is.
-  if (!inside || populationOf(session)?.ends || target?.unknowns.length !== window.length) return;
+  if (!inside || target?.unknowns.length !== window.length) return;
   const point = valuesAt(layout, [x, y]);
   const start = [...starts.slice(0, NAMED_CHAINS - 1), point];
   const patch = starts.length > 0 ? { start, chains: start.length } : { start };

@@ -4,8 +4,7 @@ import { useMemo } from "preact/hooks";
 import type { SamplerChoice } from "../api/index.ts";
 import { MEANINGS } from "../diagnostics/meanings.ts";
 import { Region } from "../page/restrictions.tsx";
-import { Figure } from "../plots/Figure.tsx";
-import type { Surface } from "../plots/surface.ts";
+import { Figure, figureOf } from "../plots/Figure.tsx";
 import { chainsFor, populationIn } from "../sample/population.ts";
 import { KindChoice, SettingControls } from "../sample/SamplerFields.tsx";
 import type { Session } from "../sample/session.ts";
@@ -15,6 +14,7 @@ import { Problem } from "../ui/Problem.tsx";
 import { Toggle } from "../ui/Toggle.tsx";
 import { CompareTable } from "./CompareTable.tsx";
 import { type Comparison, drawDistances, drawSideBySide } from "./compare-figures.ts";
+import { describeDistances, describeSideBySide } from "./describe.ts";
 import { type ComparisonPlan, type Contender, MOST_CONTENDERS, MOST_COST } from "./plans.ts";
 import { costReader } from "./read-cost.ts";
 import { StudyProgress } from "./StudyProgress.tsx";
@@ -76,13 +76,14 @@ export function ComparePanel({ session }: { session: Session }) {
   const labels = useSignal<Omit<Comparison, "results">>({ titles, shown });
   const latest = { titles, shown, other: target?.unknowns.find(({ name }) => name !== shown)?.name };
   if (JSON.stringify(latest) !== JSON.stringify(labels.peek())) labels.value = latest;
-  const [sideBySide, distances] = useMemo(
-    () =>
-      [drawSideBySide, drawDistances].map(
-        (draw) => (surface: Surface) => draw(surface, { ...labels.value, results: study.results.value }),
-      ),
-    [study, labels],
-  ) as [(surface: Surface) => void, (surface: Surface) => void];
+  const figures = useMemo(() => {
+    const figure = figureOf((): Comparison => ({ ...labels.value, results: study.results.value }));
+    const alike = "Each sampler’s draws at the same cost and on the same axes, with the trace of its first chain.";
+    return {
+      distances: figure("Distance from the exact target", MEANINGS.distance, drawDistances, describeDistances),
+      sideBySide: figure("Side by side", alike, drawSideBySide, describeSideBySide),
+    };
+  }, [study, labels]);
 
   return (
     <div class="study">
@@ -132,16 +133,10 @@ export function ComparePanel({ session }: { session: Session }) {
         <div>
           <CompareTable study={study} titles={titles} shown={shown} exact={exact} />
         </div>
-        {exact?.status === "certain" && (
-          <Figure title="Distance from the exact target" meaning={MEANINGS.distance} drawing={distances} />
-        )}
+        {exact?.status === "certain" && <Figure {...figures.distances} />}
       </div>
       <div class="side-by-side">
-        <Figure
-          title="Side by side"
-          meaning="Each sampler’s draws at the same cost and on the same axes, with the trace of its first chain."
-          drawing={sideBySide}
-        />
+        <Figure {...figures.sideBySide} />
       </div>
     </div>
   );
@@ -174,7 +169,7 @@ function ContenderCard({
   return (
     <section class="contender" aria-label={`Sampler ${letter}`} style={{ "--own": `var(--chain-${at})` }}>
       <div class="heading">
-        <h2>{letter}</h2>
+        <h2 class="in-own-colour">{letter}</h2>
         <KindChoice label={`Sampler ${letter}`} session={session} choice={sampler} onChange={choose} />
         {onRemove && (
           <button type="button" class="quiet" aria-label={`Remove ${letter}`} onClick={onRemove}>

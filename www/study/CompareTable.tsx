@@ -85,7 +85,7 @@ export function CompareTable({ study, titles, shown, exact }: Props) {
             <tr>
               <td />
               {titles.map((title, at) => (
-                <th key={at} scope="col" style={{ color: `var(--chain-${at})` }}>
+                <th key={at} scope="col" class="in-own-colour" style={{ "--own": `var(--chain-${at})` }}>
                   {title}
                 </th>
               ))}

@@ -3,8 +3,7 @@ import { useComputed, useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import { MEANINGS } from "../diagnostics/meanings.ts";
 import { Region } from "../page/restrictions.tsx";
-import { Figure } from "../plots/Figure.tsx";
-import type { Surface } from "../plots/surface.ts";
+import { Figure, figureOf } from "../plots/Figure.tsx";
 import { populationOf } from "../sample/population.ts";
 import type { Session } from "../sample/session.ts";
 import { NameChoice } from "../ui/NameChoice.tsx";
@@ -12,6 +11,7 @@ import { NumberControl } from "../ui/NumberControl.tsx";
 import { Problem } from "../ui/Problem.tsx";
 import { readNumbers } from "../ui/read-number.ts";
 import { Toggle } from "../ui/Toggle.tsx";
+import { describeCurves, describeGrid } from "./describe.ts";
 import { knobOf, type Offer, offerFor, offersOf, patchesOf } from "./knobs.ts";
 import { efficiencyOf } from "./pictures.ts";
 import { type Knob, MOST_CELLS, MOST_COST, MOST_VALUES, type SweepPlan } from "./plans.ts";
@@ -19,6 +19,7 @@ import { costReader } from "./read-cost.ts";
 import { StudyProgress } from "./StudyProgress.tsx";
 import { SweepTable } from "./SweepTable.tsx";
 import { drawCurves, drawGrid, gridOf, type Sweep } from "./sweep-figures.ts";
+import type { Outcome } from "./trial.ts";
 import { picturedNames, useStudy } from "./use-study.ts";
 
 const [FOR_HISTOGRAMS, FOR_CURVES] = [4, 12];
@@ -59,18 +60,16 @@ export function SweepPanel({ session }: { session: Session }) {
   const labels = useSignal<Omit<Sweep, "results">>(latest);
   if (JSON.stringify(latest) !== JSON.stringify(labels.peek())) labels.value = latest;
   const figures = useMemo(() => {
-    const sweep = () => ({ ...labels.value, results: study.results.value });
-    const curve = (
-      title: string,
-      meaning: string,
-      ...rest: Parameters<typeof drawCurves> extends [unknown, unknown, ...infer Rest] ? Rest : never
-    ) => ({
-      title,
-      meaning,
-      drawing: (surface: Surface) => drawCurves(surface, sweep(), ...rest),
-    });
+    const figure = figureOf((): Sweep => ({ ...labels.value, results: study.results.value }));
+    const curve = (title: string, meaning: string, axis: string, of: (outcome: Outcome) => number, most?: number) =>
+      figure(
+        title,
+        meaning,
+        (surface, sweep) => drawCurves(surface, sweep, axis, of, most),
+        (sweep) => describeCurves(sweep, axis, of),
+      );
     return {
-      grid: (surface: Surface) => drawGrid(surface, sweep()),
+      grid: figure("Histograms", "One run for each setting, all with the same seed.", drawGrid, describeGrid),
       curves: [
         curve("Acceptance", MEANINGS.acceptance, "acceptance", ({ summary }) => summary.acceptance, 1),
         curve("Efficiency", MEANINGS.efficiency, "ESS per 1,000 evaluations", efficiencyOf),
@@ -158,11 +157,7 @@ export function SweepPanel({ session }: { session: Session }) {
           class="scrolling grid"
           style={{ "--rows": gridOf(latest.knobs).rows, "--columns": gridOf(latest.knobs).columns }}
         >
-          <Figure
-            title="Histograms"
-            meaning="One run for each setting, all with the same seed."
-            drawing={figures.grid}
-          />
+          <Figure {...figures.grid} />
         </div>
       )}
       <SweepTable study={study} knobs={latest.knobs} shown={shown} />

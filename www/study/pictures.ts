@@ -58,8 +58,10 @@ export function drawPicture(
   return x;
 }
 
-/** Says why a run has no picture. */
-export function drawAbsence(surface: Surface, box: Box, { done, problem }: Result): void {
-  const words = problem ? "refused" : done === 1 ? "no draws" : "…";
-  label(surface, words, [box.left + box.width / 2, box.top + box.height / 2]);
+/** Why a run has no picture. */
+export const absenceOf = ({ done, problem }: Result): string =>
+  problem ? "refused" : done === 1 ? "no draws" : "not run yet";
+
+export function drawAbsence(surface: Surface, box: Box, result: Result): void {
+  label(surface, absenceOf(result), [box.left + box.width / 2, box.top + box.height / 2]);
 }

@@ -1,6 +1,7 @@
 import "./table.css";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Table, TableOptions } from "../api/index.ts";
+import { Dialog } from "../ui/Dialog.tsx";
 import { count } from "../ui/format.ts";
 import { Message, Problem } from "../ui/Problem.tsx";
 import { Preview } from "./Preview.tsx";
@@ -39,7 +40,6 @@ function useOutcome(request: Request | undefined): Outcome & { busy: boolean } {
 }
 
 export function TableDialog({ file, onFile, onUse, onClose }: Props) {
-  const dialog = useRef<HTMLDialogElement>(null);
   const picker = useRef<HTMLInputElement>(null);
   const [text, setText] = useState("");
   const [request, setRequest] = useState<Request & { file: File }>();
@@ -52,7 +52,6 @@ export function TableDialog({ file, onFile, onUse, onClose }: Props) {
     setText(typed);
   };
   useLayoutEffect(() => start(file), [file]);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
 
   const paste = (event: ClipboardEvent) => {
     const [pasted = "", copied] = [event.clipboardData?.getData("text/plain"), event.clipboardData?.files[0]];
@@ -73,7 +72,7 @@ export function TableDialog({ file, onFile, onUse, onClose }: Props) {
   const title = request?.file.name ?? "";
 
   return (
-    <dialog ref={dialog} class="table-dialog" aria-label="Read a table" onClose={onClose} onPaste={paste}>
+    <Dialog class="table-dialog" label="Read a table" onClose={onClose} onPaste={paste}>
       <h2>Read a table</h2>
       <div class="ways">
         <div class="target">
@@ -132,7 +131,7 @@ export function TableDialog({ file, onFile, onUse, onClose }: Props) {
         </div>
       )}
       <div class="closing">
-        <button type="button" onClick={() => dialog.current?.close()}>
+        <button type="button" onClick={onClose}>
           Cancel
         </button>
         <button
@@ -140,14 +139,14 @@ export function TableDialog({ file, onFile, onUse, onClose }: Props) {
           class="primary"
           disabled={busy || !table || misnamed !== undefined}
           onClick={() => {
-            dialog.current?.close();
+            onClose();
             if (table) onUse(renamed(table, names), title);
           }}
         >
           Use this table
         </button>
       </div>
-    </dialog>
+    </Dialog>
   );
 }
 
@@ -170,7 +169,8 @@ function Notes({ table: { notes, skipped } }: { table: Table }) {
       {skipped.length > 0 && (
         <details open={skipped.length <= 3}>
           <summary>Lines that are not data</summary>
-          <pre>{skipped.map(({ line, text }) => `${line}: ${text.slice(0, 200)}`).join("\n")}</pre>
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls. */}
+          <pre tabIndex={0}>{skipped.map(({ line, text }) => `${line}: ${text.slice(0, 200)}`).join("\n")}</pre>
         </details>
       )}
     </>

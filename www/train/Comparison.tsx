@@ -3,7 +3,9 @@ import { Plot } from "../plots/Plot.tsx";
 import { count } from "../ui/format.ts";
 import { NumberControl } from "../ui/NumberControl.tsx";
 import { Problem } from "../ui/Problem.tsx";
+import { Term } from "../ui/Term.tsx";
 import { Tex } from "../ui/Tex.tsx";
+import { describeCompared } from "./describe.ts";
 import { comparedFigure } from "./figures.ts";
 import type { Session } from "./session.ts";
 
@@ -16,8 +18,8 @@ export function Comparison({ session }: { session: Session }) {
   const found = session.comparison.value;
   return (
     <div class="comparison">
-      <Plot title="Langevin draws" drawing={langevin} />
-      <Plot title="Grid draws" drawing={grid} />
+      <Plot title="Langevin draws" drawing={langevin} describe={() => describeCompared(session, "langevin")} />
+      <Plot title="Grid draws" drawing={grid} describe={() => describeCompared(session, "grid")} />
       <div>
         <NumberControl
           name="compared step"
@@ -42,11 +44,11 @@ export function Comparison({ session }: { session: Session }) {
         />
       </div>
       {typeof found === "object" ? (
-        <p
-          role="status"
-          title="Total variation between histograms: the share of draws that would have to change cells."
-        >
-          Distance between them: <b>{found.distance.toFixed(2)}</b>
+        <p class="distances">
+          <Term meaning="Total variation between histograms: the share of draws that would have to change cells.">
+            Distance
+          </Term>{" "}
+          between them: <b>{found.distance.toFixed(2)}</b>
           <br />
           Between two grid samples, for scale: <b>{found.baseline.toFixed(2)}</b>
           {found.diverged > 0 && <span class="problem"> {count(found.diverged)} chains flew off.</span>}

@@ -1,6 +1,7 @@
 import { Editor } from "../ui/Editor.tsx";
+import type { Entries } from "../ui/Examples.tsx";
 import { Problem } from "../ui/Problem.tsx";
-import { CODE_ENTRIES, type Entries, Reference } from "../ui/Reference.tsx";
+import { CODE_ENTRIES, Reference } from "../ui/Reference.tsx";
 import type { OwnField, Session } from "./session.ts";
 
 const STEP_ENTRIES: Entries = [

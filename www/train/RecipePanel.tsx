@@ -3,6 +3,7 @@ import type { Numbers, SettingValue, Training, TrainingSetting } from "../api/in
 import { NumberControl } from "../ui/NumberControl.tsx";
 import { Problem } from "../ui/Problem.tsx";
 import { readNumbers } from "../ui/read-number.ts";
+import { Term } from "../ui/Term.tsx";
 import { Formulas, Tex } from "../ui/Tex.tsx";
 import { Toggle } from "../ui/Toggle.tsx";
 import { OwnPart } from "./OwnPart.tsx";
@@ -158,9 +159,9 @@ function SettingControl({ setting: { label, symbol, summary, form }, value, onCh
     <NumberControl
       name={label}
       caption={
-        <span title={summary}>
-          {label} <Tex source={symbol} />
-        </span>
+        <>
+          <Term meaning={summary}>{label}</Term> <Tex source={symbol} />
+        </>
       }
       value={[...new Set(numbers)]}
       range={form.range}

@@ -4,6 +4,8 @@ import { writeLink } from "../api/link.ts";
 import { PAGES } from "../page/pages.ts";
 import { Plot } from "../plots/Plot.tsx";
 import { percent, plain, toError } from "../ui/format.ts";
+import { Term } from "../ui/Term.tsx";
+import { describeDivergence, describeLikelihood } from "./describe.ts";
 import { divergenceFigure, likelihoodFigure } from "./figures.ts";
 import type { Session } from "./session.ts";
 
@@ -21,12 +23,12 @@ export function Scores({ session }: { session: Session }) {
     <>
       <section class="tall">
         <h2>Negative log-likelihood</h2>
-        <Plot title="Likelihood" drawing={likelihood} />
+        <Plot title="Likelihood" drawing={likelihood} describe={() => describeLikelihood(session)} />
       </section>
       {hasTruth && (
         <section class="tall">
           <h2>KL to the truth</h2>
-          <Plot title="KL to the truth" drawing={divergence} />
+          <Plot title="KL to the truth" drawing={divergence} describe={() => describeDivergence(session)} />
         </section>
       )}
       <section class="figures" aria-label="Figures">
@@ -73,8 +75,8 @@ function Table({ session }: { session: Session }) {
           .filter(([, , value]) => !Number.isNaN(value))
           .map(([title, meaning, value, write]) => (
             <tr key={title}>
-              <th scope="row" title={meaning}>
-                {title}
+              <th scope="row">
+                <Term meaning={meaning}>{title}</Term>
               </th>
               <td>{write(value)}</td>
             </tr>

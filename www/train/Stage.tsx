@@ -1,23 +1,32 @@
 import { useComputed } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import { useShown } from "../page/restrictions.tsx";
+import { GestureLayer } from "../plots/GestureLayer.tsx";
 import type { Gestures } from "../plots/gestures.ts";
 import { Plot } from "../plots/Plot.tsx";
 import { PanZoom, valuesAt } from "../plots/pan-zoom.ts";
 import { ZoomButtons } from "../plots/ZoomButtons.tsx";
+import { Tabs } from "../ui/Tabs.tsx";
 import { Toggle } from "../ui/Toggle.tsx";
 import { Brush } from "./brush.ts";
 import { Comparison } from "./Comparison.tsx";
+import { describeModel } from "./describe.ts";
 import { modelFigure } from "./figures.ts";
 import type { Session } from "./session.ts";
 import { frameOf, type View } from "./view.ts";
+
+const COMPARISON = "Langevin against the grid";
+const TABS: Record<string, Partial<View>> = {
+  Energy: { comparing: undefined, density: undefined },
+  Density: { comparing: undefined, density: true },
+  [COMPARISON]: { comparing: true },
+};
 
 export function Stage({ session }: { session: Session }) {
   const view = session.view.value;
   const isPainted = useComputed(() => Boolean(session.running.value?.training.strokes)).value;
   const { drawing, gestures } = useMemo(() => {
-    const framing = () =>
-      frameOf(session.size.peek(), session.view.peek().window ?? session.running.peek()?.home ?? []);
+    const framing = () => frameOf(session.size.value, session.view.value.window ?? session.running.value?.home ?? []);
     const brush = new Brush(session, (at) => valuesAt(framing(), at));
     const gestures: Gestures = {
       panZoom: new PanZoom(framing, (window) => session.show({ window })),
@@ -27,23 +36,20 @@ export function Stage({ session }: { session: Session }) {
   }, [session, isPainted]);
 
   const isShown = useShown();
-  const tab = (title: string, chosen: boolean, shown: Partial<View>) => (
-    <button type="button" aria-pressed={chosen} onClick={() => session.show(shown)}>
-      {title}
-    </button>
-  );
   return (
     <>
-      <div class="toolbar wraps">
-        {isShown("plot") && isShown("tabs") && (
-          <div class="tabs">
-            {tab("Energy", !view.comparing && !view.density, { comparing: undefined, density: undefined })}
-            {tab("Density", !view.comparing && Boolean(view.density), { comparing: undefined, density: true })}
-            {isShown("comparison") && tab("Langevin against the grid", Boolean(view.comparing), { comparing: true })}
-          </div>
-        )}
-        {!view.comparing && (
-          <>
+      {isShown("plot") && isShown("tabs") && (
+        <Tabs
+          names={Object.keys(TABS).filter((name) => name !== COMPARISON || isShown("comparison"))}
+          chosen={view.comparing ? COMPARISON : view.density ? "Density" : "Energy"}
+          onChoose={(name) => session.show(TABS[name] ?? {})}
+        />
+      )}
+      {view.comparing ? (
+        <Comparison session={session} />
+      ) : (
+        <>
+          <div class="toolbar layers">
             <Toggle on={!view.hideData} onChange={(on) => session.show({ hideData: !on })}>
               data
             </Toggle>
@@ -54,18 +60,11 @@ export function Stage({ session }: { session: Session }) {
               gradient
             </Toggle>
             {isShown("gestures") && <ZoomButtons panZoom={gestures.panZoom} moved={view.window !== undefined} />}
-          </>
-        )}
-      </div>
-      {view.comparing ? (
-        <Comparison session={session} />
-      ) : (
-        <Plot
-          title="Landscape"
-          drawing={drawing}
-          size={session.size}
-          gestures={isShown("gestures") ? gestures : undefined}
-        />
+          </div>
+          <Plot title="Landscape" drawing={drawing} size={session.size} describe={() => describeModel(session)}>
+            {isShown("gestures") && <GestureLayer gestures={gestures} />}
+          </Plot>
+        </>
       )}
     </>
   );

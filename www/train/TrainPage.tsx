@@ -5,6 +5,7 @@ import { Refusal } from "../page/Refusal.tsx";
 import { Region } from "../page/restrictions.tsx";
 import { download } from "../ui/download.ts";
 import { Later } from "../ui/Later.tsx";
+import { useStillStart } from "../ui/motion.ts";
 import { DataPanel } from "./DataPanel.tsx";
 import { Help } from "./Help.tsx";
 import { Lessons } from "./Lessons.tsx";
@@ -15,6 +16,7 @@ import type { Session } from "./session.ts";
 import { Timeline } from "./Timeline.tsx";
 
 export function TrainPage({ session, address }: { session: Session; address: Address }) {
+  useStillStart(session, session.playing);
   const isRunning = useComputed(() => session.running.value !== undefined).value;
   const problem = session.problem.value;
   const save = async () =>

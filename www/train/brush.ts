@@ -43,6 +43,10 @@ export class Brush {
     const points = this.wet.peek();
     if (points.length > Number(this.#continues))
       this.#session.paint({ width: this.#session.brushWidth.peek(), points: points.flat() });
+    this.drop();
+  }
+
+  drop(): void {
     [this.wet.value, this.#continues] = [[], false];
   }
 }

@@ -1,6 +1,5 @@
 import type { ComponentChildren } from "preact";
-
-export type Entries = readonly (readonly [code: string, meaning: string])[];
+import { type Entries, Examples } from "./Examples.tsx";
 
 /** What all code has. */
 export const CODE_ENTRIES: Entries = [
@@ -19,16 +18,7 @@ export function Reference({ entries, children }: { entries: Entries; children?: 
   return (
     <details class="reference">
       <summary>What can I write?</summary>
-      <dl>
-        {entries.map(([code, meaning]) => (
-          <div key={code}>
-            <dt>
-              <code>{code}</code>
-            </dt>
-            <dd>{meaning}</dd>
-          </div>
-        ))}
-      </dl>
+      <Examples entries={entries} />
       <p class="hint">{children} Ctrl+Space lists every name, and Tab takes the first.</p>
     </details>
   );

@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
+import { useScrollStops } from "./use-scroll-stops.ts";
 import "katex/dist/katex.min.css";
 
 const katex = signal<typeof import("katex").default | undefined>(undefined);
@@ -22,13 +23,15 @@ export function Tex({ source }: { source: string }) {
 const MOST_CHARACTERS = 2500;
 
 export function Formulas({ lines, display = false }: { lines: readonly string[]; display?: boolean }) {
+  const element = useRef<HTMLDivElement>(null);
+  useScrollStops(element, ".formulas", lines.join());
   let characters = 0;
   const shown = lines.filter((line) => {
     characters += line.length;
     return characters <= MOST_CHARACTERS;
   });
   return (
-    <div class="formulas">
+    <div ref={element} class="formulas">
       {shown.map((line, at) => (
         <div key={at}>
           <Tex source={display ? `\\displaystyle ${line}` : line} />

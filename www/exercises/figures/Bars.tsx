@@ -33,6 +33,7 @@ const KEYS: Record<string, number> = {
 export function Bars({ name, values, onChange }: { name: string; values: number[]; onChange(values: number[]): void }) {
   // A drag scales the others from where they were when it began, so that rounding cannot wear their ratio away.
   const before = useRef(values);
+  const isDragging = useRef(false);
   const drag = (at: number, { currentTarget, clientY }: PointerEvent & { currentTarget: HTMLElement }) => {
     const { bottom, height } = currentTarget.getBoundingClientRect();
     onChange(withShare(before.current, at, (bottom - clientY) / height));
@@ -51,10 +52,16 @@ export function Bars({ name, values, onChange }: { name: string; values: number[
             aria-valuenow={value}
             onPointerDown={(event) => {
               before.current = values;
+              // A finger drags by the bar's top. Anywhere else it taps, or scrolls the page.
+              isDragging.current = event.pointerType !== "touch" || (event.target as Element).matches(".grip");
+              if (!isDragging.current) return;
               event.currentTarget.setPointerCapture(event.pointerId);
               drag(at, event);
             }}
-            onPointerMove={(event) => event.currentTarget.hasPointerCapture(event.pointerId) && drag(at, event)}
+            onPointerMove={(event) =>
+              isDragging.current && event.currentTarget.hasPointerCapture(event.pointerId) && drag(at, event)
+            }
+            onPointerUp={(event) => event.pointerType === "touch" && !isDragging.current && drag(at, event)}
             onKeyDown={(event) => {
               const change = KEYS[event.key];
               if (!change) return;
@@ -62,7 +69,9 @@ export function Bars({ name, values, onChange }: { name: string; values: number[
               onChange(withShare(values, at, value + change));
             }}
           >
-            <div style={{ height: `${100 * value}%` }} />
+            <div style={{ height: `${100 * value}%` }}>
+              <span class="grip" />
+            </div>
           </div>
           <span>
             <i>{name}</i>

@@ -10,6 +10,7 @@ import type { PlotFigure } from "../format/figure.ts";
 import { Inline, Mathematics } from "../Markdown.tsx";
 import { figure as written } from "../numbers.ts";
 import { useLatest } from "../use-latest.ts";
+import { describeChart } from "./describe-chart.ts";
 import { drawChart } from "./draw-chart.ts";
 import { Notes } from "./Notes.tsx";
 import type { ViewProps } from "./pin.ts";
@@ -24,16 +25,23 @@ export function PlotView({ scene, isSeen, live }: ViewProps) {
   live.current = { isReady: () => key === keyOf(scene) };
   const shown = useSignal<Chart | undefined>(undefined);
   shown.value = failure ? undefined : value;
+  const names = [x?.name ?? "", y?.name ?? ""];
   const drawing = useMemo(
-    () => (surface: Surface) => shown.value && drawChart(surface, shown.value, [x?.name ?? "", y?.name ?? ""]),
-    [shown, x?.name, y?.name],
+    () => (surface: Surface) => shown.value && drawChart(surface, shown.value, names),
+    [shown, ...names],
   );
   const { rows = [], terms = [] } = value ?? {};
   const columns = Math.min(MOST_CELLS, Math.max(...rows.map(({ values }) => values.length)));
   const number = useDesk().sheet.figures.get(id)?.number;
   return (
     <>
-      {layers.length > 0 && <Plot title={`Plot of figure ${number}`} drawing={drawing} />}
+      {layers.length > 0 && (
+        <Plot
+          title={`Plot of figure ${number}`}
+          drawing={drawing}
+          describe={() => shown.value && describeChart(shown.value, names)}
+        />
+      )}
       {rows.length + terms.length > 0 && (
         <table class="values">
           <tbody>

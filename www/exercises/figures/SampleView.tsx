@@ -9,6 +9,7 @@ import { Stage } from "../../sample/Stage.tsx";
 import { Session } from "../../sample/session.ts";
 import { Traces } from "../../sample/Traces.tsx";
 import type { View } from "../../sample/view.ts";
+import { useStillStart, wantsLessMotion } from "../../ui/motion.ts";
 import { quick } from "../engine/lanes.ts";
 import type { Plan } from "../engine/plan.ts";
 import { keyOf, withData } from "../engine/scene.ts";
@@ -37,6 +38,7 @@ export function SampleView({ scene, isSeen, live, unknowns }: ViewProps) {
   const figure = scene.figure as RunFigure;
   const session = useMemo(() => new Session(), []);
   useEffect(() => () => session.close(), [session]);
+  const release = useStillStart(session, session.player.playing);
   const key = isSeen ? keyOf(scene) : undefined;
   const {
     value: plan,
@@ -69,8 +71,10 @@ export function SampleView({ scene, isSeen, live, unknowns }: ViewProps) {
   }, [session, overlay]);
 
   const restrictions = useMemo(() => {
+    // A figure that starts still needs its Play button.
+    const panels = wantsLessMotion() ? [...figure.panels, "transport"] : figure.panels;
     const absent = [...SAMPLE_PANELS, "compare", "sweep"].filter((name) =>
-      figure.show === "sample" ? !figure.panels.includes(name) : name !== figure.show,
+      figure.show === "sample" ? !panels.includes(name) : name !== figure.show,
     );
     return { hide: [...absent, "gestures", "study", "run"], lock: [] };
   }, [figure]);
@@ -81,6 +85,7 @@ export function SampleView({ scene, isSeen, live, unknowns }: ViewProps) {
   session.isOutOfSight.value = !isSeen || !isShown;
   const bench = useRef<HTMLDivElement>(null);
   live.current = {
+    release,
     contents: () => (isShown ? session.work.peek()?.contents : undefined),
     isReady(asEvidence) {
       if (planned !== key) return false;

@@ -2,6 +2,7 @@
 
 import { useComputed } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
+import { useStillStart } from "../../ui/motion.ts";
 import "../../styles/train.css";
 import { Restrictions } from "../../page/restrictions.tsx";
 import { Lessons } from "../../train/Lessons.tsx";
@@ -21,6 +22,8 @@ export function TrainView({ scene, isSeen, live }: ViewProps) {
   const { panels, speed, iterations } = scene.figure as TrainFigure;
   const session = useMemo(() => new Session(), []);
   useEffect(() => () => session.close(), [session]);
+  const hasTransport = panels.includes("transport");
+  const release = useStillStart(session, session.playing, hasTransport);
   const {
     value: plan,
     failure,
@@ -54,6 +57,7 @@ export function TrainView({ scene, isSeen, live }: ViewProps) {
   session.isOutOfSight.value = !isSeen || !isShown;
 
   live.current = {
+    release,
     contents: () => (isShown ? session.work.peek()?.contents : undefined),
     isReady(asEvidence) {
       if (key !== keyOf(scene)) return false;
@@ -82,11 +86,11 @@ export function TrainView({ scene, isSeen, live }: ViewProps) {
   });
   return (
     <Restrictions value={restrictions}>
-      <div class="bench" hidden={!isShown}>
+      <div class={hasTransport || isTrained ? "bench" : "bench unstoppable"} hidden={!isShown}>
         {isRunning && (
           <section class="stage" aria-label="Plot">
             <Stage session={session} />
-            {panels.includes("transport") ? <Timeline session={session} /> : <p class="hint">{position}</p>}
+            {hasTransport ? <Timeline session={session} /> : <p class="hint">{position}</p>}
             {panels.includes("findings") && <Lessons session={session} />}
           </section>
         )}

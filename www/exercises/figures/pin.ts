@@ -16,6 +16,8 @@ export interface Live {
   contents?(): LinkContents | undefined;
   /** Whether the picture has caught up with the settings and, `asEvidence`, has run long enough to show something. */
   isReady(asEvidence: boolean): boolean;
+  /** Plays a run that has been kept still, since evidence needs draws. */
+  release?(): void;
 }
 
 const [POLL_MILLISECONDS, MOST_POLLS] = [100, 1200];
@@ -23,6 +25,7 @@ const [POLL_MILLISECONDS, MOST_POLLS] = [100, 1200];
 /** It must be ready twice running, since the picture follows the run by a frame. */
 export async function whenReady(live: RefObject<Live | undefined>, asEvidence: boolean): Promise<boolean> {
   for (let polls = 0, ready = 0; polls < MOST_POLLS; polls++) {
+    if (asEvidence) live.current?.release?.();
     ready = live.current?.isReady(asEvidence) ? ready + 1 : 0;
     if (ready === 2) return true;
     await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS));
@@ -74,9 +77,9 @@ export async function takePin(desk: Desk, scene: Scene, element: HTMLElement, li
   const shown = (selector: string) => [...element.querySelectorAll(selector)].filter((one) => one.checkVisibility());
   const rowsOf = (table: Element) =>
     Array.from((table as HTMLTableElement).rows, (row) => Array.from(row.cells, textOf));
-  const remarks = shown(".view .finding, .view .totals, .view .comparison [role=status], .view .envelope .hint").map(
-    (one) => [textOf(one)],
-  );
+  const remarks = shown(".view .finding, .view .totals, .view .distances, .view .envelope .hint").map((one) => [
+    textOf(one),
+  ]);
   const tables = [...shown(".view table").map(rowsOf), remarks].filter((rows) => rows.length > 0);
   const note = [settingsInWords(scene.settings), ...shown("[data-testid=position]").map(textOf)]
     .filter(Boolean)

@@ -118,6 +118,8 @@ export function ChoiceInput({ part }: { part: ChoicePart }) {
           <input
             type={several ? "checkbox" : "radio"}
             name={group}
+            // Typeset mathematics adds nothing to a name, so its source stands in.
+            aria-label={text.replaceAll("$", "")}
             checked={chosen.includes(text)}
             onChange={({ currentTarget }) => choose(text, currentTarget.checked)}
           />

@@ -49,6 +49,12 @@ export function Pins({ belongs }: { belongs(figure: string): boolean }) {
   });
 }
 
+/** Pictures that were pinned before plots had descriptions have none. */
+function descriptionIn(svg: string): string {
+  const [, escaped = ""] = /<desc>([^<]*)<\/desc>/.exec(svg) ?? [];
+  return escaped.replace(/&#(\d{2});/g, (_, code) => String.fromCharCode(Number(code)));
+}
+
 /** Each is shown as an image, in which nothing can run or be fetched. */
 function Pictures({ pin }: { pin: Pin }) {
   const { value: pictures = [], failure } = useLatest(pin.pictures, () => picturesOf(pin));
@@ -58,7 +64,10 @@ function Pictures({ pin }: { pin: Pin }) {
       {pictures.map(({ title, svg }, at) => (
         <div key={at}>
           {pictures.length > 1 && <small>{title}</small>}
-          <img alt={title} src={`data:image/svg+xml,${encodeURIComponent(svg.toWellFormed())}`} />
+          <img
+            alt={`${title}. ${descriptionIn(svg)}`}
+            src={`data:image/svg+xml,${encodeURIComponent(svg.toWellFormed())}`}
+          />
         </div>
       ))}
     </div>

@@ -26,13 +26,13 @@ export function Report() {
   const total = score(sheet, sheet.parts.values(), work);
   const peeked = (parts: Part[]) => parts.filter(({ id }) => work.entry(id).peeked).map(({ number }) => number);
   const row = (title: string, parts: Part[]) => {
-    const { points, possible, written, writable } = score(sheet, parts, work);
+    const { points, possible, written, writable, checking } = score(sheet, parts, work);
     return (
       <tr key={title}>
         <th scope="row">
           <Inline text={title} />
         </th>
-        <td>{possible > 0 ? `${points} of ${possible}` : "–"}</td>
+        <td>{possible > 0 ? `${checking > 0 ? "…" : points} of ${possible}` : "–"}</td>
         <td>{writable > 0 ? `${written} of ${writable}` : "–"}</td>
         <td>{title === "Total" ? peeked(parts).length : peeked(parts).join(", ") || "–"}</td>
       </tr>

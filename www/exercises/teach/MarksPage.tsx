@@ -136,9 +136,10 @@ function Table({ sheet, submissions }: { sheet: Sheet; submissions: Submission[]
                       {work.name || file}
                     </button>
                   </th>
-                  {sheet.exercises.map(({ parts }, column) => (
-                    <td key={column}>{score(sheet, parts, work).points}</td>
-                  ))}
+                  {sheet.exercises.map(({ parts }, column) => {
+                    const { points, checking } = score(sheet, parts, work);
+                    return <td key={column}>{checking > 0 ? "…" : points}</td>;
+                  })}
                   <td>
                     <b>{totals[at]?.checking ? "…" : totals[at]?.points}</b>
                   </td>

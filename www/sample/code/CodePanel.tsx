@@ -1,8 +1,9 @@
 import { useComputed } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { Editor } from "../../ui/Editor.tsx";
+import type { Entries } from "../../ui/Examples.tsx";
 import { Problem } from "../../ui/Problem.tsx";
-import { CODE_ENTRIES, type Entries, Reference } from "../../ui/Reference.tsx";
+import { CODE_ENTRIES, Reference } from "../../ui/Reference.tsx";
 import { isBounded } from "../protocol.ts";
 import { Sliders } from "../Sliders.tsx";
 import type { Session } from "../session.ts";

@@ -3,9 +3,10 @@ import { type ReadonlySignal, useComputed, useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import type { EnvelopeView } from "../../api/index.ts";
 import { Plot } from "../../plots/Plot.tsx";
-import type { Point, Surface } from "../../plots/surface.ts";
+import type { Surface } from "../../plots/surface.ts";
 import { percent, plain } from "../../ui/format.ts";
 import { NumberControl } from "../../ui/NumberControl.tsx";
+import { describeAcceptance, describeEnvelope } from "./describe.ts";
 import { drawAcceptance, drawEnvelope, valueAt } from "./figures.ts";
 
 interface Props {
@@ -34,8 +35,14 @@ export function EnvelopePlots({ view, name }: Props) {
     }),
     [view, name, state],
   );
-  const drag = ([pixel]: Point) => {
+  const moveTo = ({ offsetX: pixel }: MouseEvent) => {
     chosen.value = Math.max(from.value, Math.min(to.value, tidy(valueAt(pixel, size.value, [from.value, to.value]))));
+  };
+  const drag = (event: PointerEvent & { currentTarget: HTMLElement }) => {
+    if (event.buttons !== 1) return;
+    event.currentTarget.setPointerCapture(event.pointerId);
+    // A finger that has only just landed may be about to scroll the page.
+    if (event.type === "pointermove" || event.pointerType !== "touch") moveTo(event);
   };
   const bound = useComputed(() => view.value?.bound ?? Number.NaN).value;
   const rejection = useComputed(() =>
@@ -51,7 +58,11 @@ export function EnvelopePlots({ view, name }: Props) {
           Envelope{" "}
           <small>{Number.isFinite(bound) ? `M = ${plain(Number(bound.toPrecision(5)))}` : "there is none"}</small>
         </h2>
-        <Plot title="Envelope" drawing={drawings.envelope} />
+        <Plot
+          title="Envelope"
+          drawing={drawings.envelope}
+          describe={() => view.value && describeEnvelope(view.value, name)}
+        />
         <p class="hint" hidden={isIdle}>
           From the same proposals, rejection accepts{" "}
           <output aria-live="off" aria-label="Rejection’s rate">
@@ -64,11 +75,18 @@ export function EnvelopePlots({ view, name }: Props) {
           .
         </p>
       </div>
-      <div class="draggable">
+      <div>
         <h2>
-          Chance of acceptance <small>drag the chain’s state</small>
+          Chance of acceptance <small>drag the state</small>
         </h2>
-        <Plot title="Chance of acceptance" drawing={drawings.acceptance} size={size} onDrag={drag} />
+        <Plot
+          title="Chance of acceptance"
+          drawing={drawings.acceptance}
+          size={size}
+          describe={() => view.value && describeAcceptance(view.value, name, state.value)}
+        >
+          <div class="track" onPointerDown={drag} onPointerMove={drag} onPointerUp={moveTo} />
+        </Plot>
         <NumberControl
           name={name ? `state ${name}` : "state’s p/Mq"}
           value={state.value}

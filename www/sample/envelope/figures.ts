@@ -17,6 +17,7 @@ import {
   stroke,
   through,
 } from "../../plots/surface.ts";
+import { chancesAt } from "./chances.ts";
 
 const boxIn = ({ width, height }: Size): Box => ({ left: 52, top: 20, width: width - 62, height: height - 56 });
 
@@ -85,22 +86,12 @@ export function drawEnvelope(surface: Surface, view: EnvelopeView, name: string 
 
 export function drawAcceptance(surface: Surface, view: EnvelopeView, name: string | undefined, state: number): void {
   const { theme } = surface;
-  const { range, logRatio } = view;
+  const { range } = view;
   const box = boxIn(surface);
   const chances: Range = [0, 1.05];
   const [x, y] = [across(range, box), upwards(chances, box)];
-  const cell = Math.min(
-    logRatio.length - 1,
-    Math.floor((logRatio.length * (state - range[0])) / (range[1] - range[0])),
-  );
-  const chance = (against: number) =>
-    curve(
-      logRatio.map((ratio) => Math.min(1, Math.exp(ratio - against)) || 0),
-      box,
-      chances,
-    );
-  const hasBound = Number.isFinite(view.bound);
-  const [rejection, metropolis] = [chance(hasBound ? 0 : Number.POSITIVE_INFINITY), chance(logRatio[cell] ?? 0)];
+  const found = chancesAt(view, state);
+  const [rejection, metropolis] = [curve(found.rejection, box, chances), curve(found.metropolis, box, chances)];
   const [rejectionPen, metropolisPen] = [
     { colour: theme.ink, width: 1.5, dash: [4, 3] },
     { colour: theme.accent, width: 2 },
