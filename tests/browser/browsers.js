@@ -33,10 +33,25 @@ async function startFirefox() {
   return browser;
 }
 
+/**
+ * Chromium would otherwise start a spare renderer, and one for its address bar, with every context.
+ * A second list replaces Playwright's own, so this one repeats those that keep the browser quiet and steady.
+ */
+const UNWANTED_FEATURES = [
+  ["SpareRendererForSitePerProcess", "PreloadTopChromeWebUI", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup"],
+  ["AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding", "HttpsUpgrades"],
+  ["MediaRouter", "OptimizationHints", "NetworkTimeServiceQuerying", "AimEnabled", "PreconnectToSearch"],
+].flat();
+
+function startChromium(isLean) {
+  const args = isLean ? ["--disable-gpu", `--disable-features=${UNWANTED_FEATURES}`] : [];
+  return chromium.launch({ executablePath: findChromium(), args });
+}
+
 /** `context` is what each browser's pages need, beyond its defaults. */
 export const BROWSERS = {
   chromium: {
-    start: () => chromium.launch({ executablePath: findChromium() }),
+    start: startChromium,
     context: { permissions: ["clipboard-read", "clipboard-write"] },
   },
   firefox: { start: startFirefox, context: {} },

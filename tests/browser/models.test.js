@@ -31,7 +31,7 @@ test("from a semicolon-separated file to a comparison table, and through its lin
   await expect.poll(async () => (await numbers(page, "Variables")).omega?.[0]).toBeCloseTo(1.6837, 2);
 
   await choose(page, "Sampler", "componentwise");
-  await expect.poll(async () => (await numbers(page, "Variables")).omega?.at(-1)).toBeGreaterThan(30);
+  await expect.poll(async () => (await numbers(page, "Variables")).omega?.[0]).toBeGreaterThan(30);
   await choose(page, "Sampler", "hmc");
   await button(page, "Metropolis sds").click();
   await inAddress(page).toMatchObject({

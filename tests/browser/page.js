@@ -66,7 +66,7 @@ export function useSite(browser) {
   let site;
   const pages = [];
   beforeAll(async () => {
-    site = await launch(browser);
+    site = await launch(browser, { isLean: true });
   });
   afterEach(async () => {
     const closing = pages.splice(0);

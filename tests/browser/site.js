@@ -9,13 +9,14 @@ export const TOUCH = { viewport: PHONE, isMobile: true, hasTouch: true };
 
 export const DEFAULT_BROWSER = process.env.MIXWELL_BROWSER ?? "chromium";
 
-export async function launch(name = DEFAULT_BROWSER) {
+/** A lean browser costs less to test in, but is not the one to time. */
+export async function launch(name = DEFAULT_BROWSER, { isLean = false } = {}) {
   const server = await preview({
     base: "/course/mixwell/",
     logLevel: "silent",
     preview: { host: "127.0.0.1", port: 0 },
   });
-  const browser = await BROWSERS[name].start();
+  const browser = await BROWSERS[name].start(isLean);
   const url = server.resolvedUrls.local[0];
   return {
     url,
