@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { readLink, writeLink } from "../../lib/api/link.js";
-import { alert, button, choose, enter, field, findings, iteration, useSite } from "./page.js";
+import { alert, button, choose, enter, field, findings, iteration, retype, useSite } from "./page.js";
 
 const open = useSite();
 const NORMAL = "logp = -x^2/2";
@@ -94,7 +94,7 @@ test("training takes the student's own step and loss, and a wrong sign is named"
   await field(page, "Your loss").fill("f_model - f_data");
   await alert(page).toMatch(/must be one number/);
   await keepsRunning(page);
-  await field(page, "Your loss").fill("mean(f_data) - mean(f_model)");
+  await retype(page, "Your loss", "mean(f_data) - mean(f_model)");
   await findings(page).toMatch(/sign of your loss/);
   await linked(page).toMatchObject({
     training: { code: expect.stringContaining("grad(x)"), loss: "mean(f_data) - mean(f_model)" },

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { expect } from "vitest";
 import { readSheet } from "../../www/exercises/format/sheet.ts";
-import { button, enter } from "./page.js";
+import { browserOf, button, enter } from "./page.js";
 
 export const shipped = (id) => readSheet(readFileSync(`www/exercises/sheets/${id}.md`, "utf8"));
 export const partOn = (page, number) => page.getByRole("region", { name: `Part ${number}`, exact: true });
@@ -21,10 +21,15 @@ export async function saved(page, name) {
 
 /** `files` maps each name to its text. */
 export async function upload(page, name, files) {
+  const chosen = Object.entries(files).map(([name, text]) => ({
+    name,
+    mimeType: "text/plain",
+    buffer: Buffer.from(text),
+  }));
+  // Firefox's own dialog would stay open, and keep the next from opening.
+  if (browserOf(page) === "firefox") return button(page, name).locator("+ input").setInputFiles(chosen);
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, name).click()]);
-  await chooser.setFiles(
-    Object.entries(files).map(([name, text]) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) })),
-  );
+  await chooser.setFiles(chosen);
 }
 
 async function setControls(region, settings) {

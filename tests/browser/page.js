@@ -30,6 +30,12 @@ export async function enter(page, name, value) {
   await field(page, name).press("Enter");
 }
 
+/** In Firefox, `fill` can leave a blank line at the top of an editor. */
+export async function retype(page, name, text) {
+  await field(page, name).press("ControlOrMeta+a");
+  await page.keyboard.type(text);
+}
+
 export async function drop(page, name, text) {
   const dataTransfer = await page.evaluateHandle(
     ([name, text]) => {

@@ -29,7 +29,8 @@ test.each([
     await scoreOn(page).toBe(full);
 
     await page.reload();
-    await scoreOn(page).toBe(full);
+    // The first total to be shown is the whole one.
+    expect(await page.getByTestId("score").getByText(/^\d/).first().textContent({ timeout: 120_000 })).toBe(full);
     await page.locator("header").getByRole("link", { name: "Report" }).click();
     await field(page.locator(".hand-in"), "Your name").fill("A. Student");
     const report = page.locator(".report");

@@ -7,6 +7,9 @@ export const LAPTOP = { width: 1440, height: 820 };
 export const PHONE = { width: 390, height: 800 };
 export const TOUCH = { viewport: PHONE, isMobile: true, hasTouch: true };
 
+/** Firefox counts it as an error when a page is left before a font has arrived. */
+const CANCELLED_FONT = /^download failed \(font-family.*status=2152398850/;
+
 export const DEFAULT_BROWSER = process.env.MIXWELL_BROWSER ?? "chromium";
 
 /** A lean browser costs less to test in, but is not the one to time. */
@@ -31,7 +34,7 @@ export async function launch(name = DEFAULT_BROWSER, { isLean = false } = {}) {
       });
       const page = Object.assign(await context.newPage(), { errors: [], requests: [] });
       page.setDefaultTimeout(20_000);
-      page.on("pageerror", (error) => page.errors.push(error.message));
+      page.on("pageerror", ({ message }) => CANCELLED_FONT.test(message) || page.errors.push(message));
       context.on("request", (request) => page.requests.push(request.url()));
       await page.goto(new URL(path, url).href);
       return page;

@@ -1,7 +1,20 @@
 import { fromLink, init, Run, Trainer } from "mixwell";
 import { expect, test } from "vitest";
 import { readLink, writeLink } from "../../lib/api/link.js";
-import { alert, button, choose, enter, exported, field, findings, iteration, picture, tab, useSite } from "./page.js";
+import {
+  alert,
+  button,
+  choose,
+  enter,
+  exported,
+  field,
+  findings,
+  iteration,
+  picture,
+  retype,
+  tab,
+  useSite,
+} from "./page.js";
 
 const open = useSite();
 const openTraining = async (training, view = { speed: 2000 }) =>
@@ -167,7 +180,7 @@ test("Undo takes back a whole drag, and going to the other page loses nothing", 
   await inAddress().toMatchObject({ dataset: "ring" });
 
   await page.getByRole("link", { name: "Sample" }).click();
-  await field(page, "Target").fill("logp = -x^");
+  await retype(page, "Target", "logp = -x^");
   await expect.poll(() => page.evaluate(() => history.state?.draft?.text)).toBe("logp = -x^");
   await page.getByRole("link", { name: "Train" }).click();
   await choose(page, "Data", "painted");

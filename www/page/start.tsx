@@ -9,8 +9,8 @@ const LACKS_SIMD =
   "Open this address in an up-to-date Firefox, Chrome, Edge or Safari.";
 
 /** Builds the page, unless the browser cannot run the core. */
-export async function start(build: () => ComponentChild | Promise<ComponentChild>): Promise<void> {
+export function start(build: () => ComponentChild): void {
   const canRun = typeof WebAssembly === "object" && WebAssembly.validate(SIMD_MODULE);
-  const page = canRun ? await build() : <Refusal title="Mixwell cannot run here" message={LACKS_SIMD} isFinal />;
+  const page = canRun ? build() : <Refusal title="Mixwell cannot run here" message={LACKS_SIMD} isFinal />;
   render(page, document.getElementById("page") as HTMLElement);
 }

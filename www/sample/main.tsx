@@ -4,7 +4,7 @@ import { start } from "../page/start.tsx";
 import { SamplePage } from "./SamplePage.tsx";
 import { Session } from "./session.ts";
 
-void start(() => {
+start(() => {
   const session = new Session({ isFirstVisit: !location.hash });
   return <SamplePage session={session} address={new Address("Sample", session)} />;
 });

@@ -66,13 +66,18 @@ export function TableDialog({ file, onFile, onUse, onClose }: Props) {
     if (pasted) start(new File([pasted], PASTED), pasted.length <= MOST_EDITABLE ? pasted : "");
     else if (copied) onFile(copied);
   };
+  // Firefox sends a paste to the selection, which need not be in the dialog.
+  useLayoutEffect(() => {
+    addEventListener("paste", paste);
+    return () => removeEventListener("paste", paste);
+  });
   const change = (options: TableOptions) => request && setRequest({ ...request, options });
   const options = request?.options ?? {};
   const misnamed = table && namingProblem(table, names);
   const title = request?.file.name ?? "";
 
   return (
-    <Dialog class="table-dialog" label="Read a table" onClose={onClose} onPaste={paste}>
+    <Dialog class="table-dialog" label="Read a table" onClose={onClose}>
       <h2>Read a table</h2>
       <div class="ways">
         <div class="target">

@@ -5,7 +5,7 @@ import { start } from "../page/start.tsx";
 import { Session } from "./session.ts";
 import { TrainPage } from "./TrainPage.tsx";
 
-void start(() => {
+start(() => {
   const session = new Session();
   return <TrainPage session={session} address={new Address("Train", session)} />;
 });

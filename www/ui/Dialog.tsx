@@ -1,7 +1,8 @@
-import type { ComponentChildren, DialogHTMLAttributes } from "preact";
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-interface Props extends Pick<DialogHTMLAttributes<HTMLDialogElement>, "class" | "onPaste"> {
+interface Props {
+  class?: string;
   label: string;
   onClose(): void;
   children: ComponentChildren;

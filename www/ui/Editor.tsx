@@ -2,6 +2,8 @@ import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Noted, Vocabulary } from "../api/index.ts";
 import type { CodeEditor, Place } from "./code-editor.ts";
+import { NOT_FETCHED } from "./lazy.tsx";
+import { Problem } from "./Problem.tsx";
 
 interface Props {
   label: string;
@@ -24,6 +26,7 @@ export function Editor(props: Props) {
   const loaded = useSignal<{ editor: CodeEditor; extras?: typeof import("./code-extensions.ts") } | undefined>(
     undefined,
   );
+  const problem = useSignal<string | undefined>(undefined);
   const latest = useRef(props);
   latest.current = props;
 
@@ -39,9 +42,10 @@ export function Editor(props: Props) {
           extras,
         };
       },
+      () => (problem.value = NOT_FETCHED),
     );
     return () => void loading.then(() => loaded.peek()?.editor.destroy());
-  }, [label, code, loaded]);
+  }, [label, code, loaded, problem]);
   const { editor, extras } = loaded.value ?? {};
   useLayoutEffect(() => editor?.show(text), [editor, text]);
   useLayoutEffect(() => editor?.underline(error), [editor, error]);
@@ -51,6 +55,7 @@ export function Editor(props: Props) {
     <div class={["editor", code && "code", error && "invalid"].filter(Boolean).join(" ")}>
       <div ref={parent} />
       {!editor && <pre>{text}</pre>}
+      <Problem message={problem.value} />
     </div>
   );
 }

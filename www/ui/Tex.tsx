@@ -3,10 +3,12 @@ import { useEffect, useRef } from "preact/hooks";
 import { useScrollStops } from "./use-scroll-stops.ts";
 import "katex/dist/katex.min.css";
 
-const katex = signal<typeof import("katex").default | undefined>(undefined);
-void import("katex").then((module) => {
-  katex.value = module.default;
-});
+const katex = signal<Pick<typeof import("katex").default, "render"> | undefined>(undefined);
+import("katex").then(
+  (module) => (katex.value = module.default),
+  // If the typesetter cannot be fetched, the source is better than a gap.
+  () => (katex.value = { render: (source, element) => element.replaceChildren(source) }),
+);
 
 /** Typeset mathematics. A long formula wraps at its operators. */
 export function Tex({ source }: { source: string }) {
