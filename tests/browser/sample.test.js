@@ -140,3 +140,16 @@ test("a change gets through even when one iteration takes minutes", async () => 
   await enter(page, "leapfrog steps", 2);
   await expect.poll(() => iteration(page), { timeout: 40_000 }).toBeGreaterThan(0);
 });
+
+test("where the page scrolls, as on a projector, the wheel scrolls it and zooms only with Ctrl", async () => {
+  const page = await open(await toLink(normal), { viewport: { width: 1024, height: 768 } });
+  await button(page, "Pause").click();
+  await page.getByRole("region", { name: "Figures" }).waitFor();
+  await page.getByRole("application").hover();
+  await page.mouse.wheel(0, 100);
+  await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(50);
+  expect(await button(page, "Fit").isDisabled()).toBe(true);
+  await page.keyboard.down("Control");
+  await page.mouse.wheel(0, 100);
+  await expect.poll(() => button(page, "Fit").isEnabled()).toBe(true);
+});

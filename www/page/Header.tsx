@@ -5,9 +5,9 @@ import { mounted, save } from "../plots/exports.ts";
 import { CloseButton, Dialog } from "../ui/Dialog.tsx";
 import { count } from "../ui/format.ts";
 import { lazy } from "../ui/lazy.tsx";
+import { useShown } from "../ui/restrictions.tsx";
 import { KeysHelp } from "./KeysHelp.tsx";
 import { PAGES, type PageName, wayBackTo } from "./pages.ts";
-import { useShown } from "./restrictions.tsx";
 
 const TeachingLink = lazy(async () => (await import("./TeachingLink.tsx")).TeachingLink);
 

@@ -1,6 +1,6 @@
 import { FindingNote } from "../diagnostics/FindingNote.tsx";
-import { useShown } from "../page/restrictions.tsx";
 import { Problem } from "../ui/Problem.tsx";
+import { useShown } from "../ui/restrictions.tsx";
 import { isBounded } from "./protocol.ts";
 import type { Session } from "./session.ts";
 

@@ -1,13 +1,13 @@
 import { useComputed } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import type { TargetDescription } from "../api/index.ts";
-import { useShown } from "../page/restrictions.tsx";
 import { GestureLayer } from "../plots/GestureLayer.tsx";
 import type { Gestures } from "../plots/gestures.ts";
 import { Plot } from "../plots/Plot.tsx";
 import { PanZoom } from "../plots/pan-zoom.ts";
 import { ZoomButtons } from "../plots/ZoomButtons.tsx";
 import { NameChoice } from "../ui/NameChoice.tsx";
+import { useShown } from "../ui/restrictions.tsx";
 import { Toggle } from "../ui/Toggle.tsx";
 import { describeMain } from "./describe-main.ts";
 import { layOut } from "./layout.ts";

@@ -1,8 +1,8 @@
 import { type Signal, useComputed } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { DrawsTable } from "../api/index.ts";
-import { Region, useShown } from "../page/restrictions.tsx";
 import { lazy } from "../ui/lazy.tsx";
+import { Region, useShown } from "../ui/restrictions.tsx";
 import { Tabs } from "../ui/Tabs.tsx";
 import { Envelope } from "./envelope/Envelope.tsx";
 import { Findings } from "./Findings.tsx";

@@ -1,11 +1,11 @@
 import { useComputed } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import { useShown } from "../page/restrictions.tsx";
 import { GestureLayer } from "../plots/GestureLayer.tsx";
 import type { Gestures } from "../plots/gestures.ts";
 import { Plot } from "../plots/Plot.tsx";
 import { PanZoom, valuesAt } from "../plots/pan-zoom.ts";
 import { ZoomButtons } from "../plots/ZoomButtons.tsx";
+import { useShown } from "../ui/restrictions.tsx";
 import { Tabs } from "../ui/Tabs.tsx";
 import { Toggle } from "../ui/Toggle.tsx";
 import { Brush } from "./brush.ts";

@@ -2,9 +2,9 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useId, useRef } from "preact/hooks";
 import type { Numbers, Range } from "../api/index.ts";
-import { Region } from "../page/restrictions.tsx";
 import { Problem } from "./Problem.tsx";
 import { readNumber } from "./read-number.ts";
+import { Region } from "./restrictions.tsx";
 
 interface Props<Value> {
   /** For assistive technology, and shown unless there is a `caption`. */

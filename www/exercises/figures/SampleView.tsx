@@ -2,7 +2,6 @@
 
 import { useComputed, useSignal } from "@preact/signals";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import { Restrictions } from "../../page/restrictions.tsx";
 import type { Theme } from "../../plots/theme.ts";
 import { FiguresTable } from "../../sample/FiguresTable.tsx";
 import { Stage } from "../../sample/Stage.tsx";
@@ -10,6 +9,7 @@ import { Session } from "../../sample/session.ts";
 import { Traces } from "../../sample/Traces.tsx";
 import type { View } from "../../sample/view.ts";
 import { useStillStart, wantsLessMotion } from "../../ui/motion.ts";
+import { Restrictions } from "../../ui/restrictions.tsx";
 import { quick } from "../engine/lanes.ts";
 import type { Plan } from "../engine/plan.ts";
 import { keyOf, withData } from "../engine/scene.ts";
