@@ -3,11 +3,13 @@
 import { init, Run } from "mixwell";
 import { expect, test } from "vitest";
 import { writeLink } from "../../lib/api/link.js";
-import { violations, WCAG_21_AA } from "./axe.js";
-import { button, description, enter, iteration, picture, position, useSite } from "./page.js";
+import { violations } from "./axe.js";
+import { button, description, enter, iteration, overhang, picture, position, useSite } from "./page.js";
+import { TOUCH } from "./site.js";
 import { TOURS } from "./tour.js";
 
 const open = useSite("chromium");
+const WCAG_21_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
 
 /** The plots whose description has no figure in it, or a figure that went wrong. */
 const undescribed = (page) =>
@@ -19,19 +21,24 @@ const undescribed = (page) =>
           (canvas) =>
             `${canvas.ariaLabel}: ${document.getElementById(canvas.getAttribute("aria-describedby")).textContent}`,
         )
-        .filter((words) => !/: .*(\d|blank sheet|not known yet)/.test(words) || /NaN|undefined|Infinity/.test(words)),
+        .filter((words) => !/: .*(\d|not known yet)/.test(words) || /NaN|undefined|Infinity/.test(words)),
     );
 
-test.each(Object.keys(TOURS))(
-  "the %s page meets WCAG 2.1 AA in both themes, and describes every plot",
-  async (name) => {
-    const page = await open("#v0");
+/** A tour is slow, so each layout takes one theme. WCAG 2.2 adds the size of targets. */
+const DEVICES = {
+  "a laptop, in the light theme": [{ colorScheme: "light" }, []],
+  "a phone, in the dark theme": [{ ...TOUCH, colorScheme: "dark" }, ["wcag22aa"]],
+};
+
+test.each(Object.keys(TOURS).flatMap((name) => Object.keys(DEVICES).map((device) => [name, device])))(
+  "the %s page meets WCAG 2.1 AA, fits, and describes every plot on %s",
+  async (name, device) => {
+    const [options, furtherTags] = DEVICES[device];
+    const page = await open("#v0", options);
     await TOURS[name](page, async (stop, part) => {
-      expect.soft(await violations(page, WCAG_21_AA, part), stop).toEqual([]);
-      // A theme changes nothing but colours.
-      await page.emulateMedia({ colorScheme: "dark" });
-      expect.soft(await violations(page, ["color-contrast", "link-in-text-block"], part), `${stop}, dark`).toEqual([]);
-      await page.emulateMedia({ colorScheme: "light" });
+      const rules = { type: "tag", values: [...WCAG_21_AA, ...furtherTags] };
+      expect.soft(await violations(page, rules, part), stop).toEqual([]);
+      expect.soft(await overhang(page), stop).toBe(0);
       await expect.poll(() => undescribed(page), { message: stop }).toEqual([]);
     });
   },

@@ -1,7 +1,5 @@
 import axe from "axe-core";
 
-export const WCAG_21_AA = { type: "tag", values: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"] };
-
 /** One line for each element that breaks a rule. */
 export async function violations(page, runOnly, part = "html") {
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);

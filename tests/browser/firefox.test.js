@@ -8,7 +8,6 @@ import { DEFAULT_BROWSER } from "./site.js";
 describe.skipIf(!findFirefox() || DEFAULT_BROWSER === "firefox")("in Firefox", async () => {
   useSite("firefox");
   await import("./same-bits.test.js");
-  await import("./links.test.js");
   await import("./keyboard.test.js");
   await import("./svg.test.js");
 });

@@ -5,7 +5,6 @@ import { readLink, writeLink } from "../../lib/api/link.js";
 import { violations } from "./axe.js";
 import { button, field, inAddress, overhang, useSite } from "./page.js";
 import { PHONE, TOUCH } from "./site.js";
-import { TOURS } from "./tour.js";
 
 const open = useSite("chromium");
 const scrolled = (page) => page.evaluate(() => scrollY);
@@ -28,18 +27,6 @@ async function swipe(page, ...fingers) {
   await page.waitForTimeout(150);
   await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
 }
-
-test.each(Object.keys(TOURS))(
-  "nothing on the %s page runs off the side, or is too small to touch",
-  async (name) => {
-    const page = await open("#v0", TOUCH);
-    await TOURS[name](page, async (stop, part) => {
-      expect.soft(await overhang(page), stop).toBe(0);
-      expect.soft(await violations(page, ["target-size", "scrollable-region-focusable"], part), stop).toEqual([]);
-    });
-  },
-  240_000,
-);
 
 test("the plot comes first: a finger scrolls past it or pans it, two zoom, and a tap starts a chain", async () => {
   const experiment = { target: "logp = -x^2/2 - y^2/2", sampler: { kind: "mala" }, chains: 2 };

@@ -108,7 +108,10 @@ async function trainPage(page, visit) {
   await page.locator(".distances").waitFor();
   await visit("Langevin against the grid", ".stage");
   await choose(page, "Data", "painted");
-  await field(page, "brush width").waitFor();
+  await description(page, "Landscape").toBe("A blank sheet to paint on.");
+  await page.getByRole("application").press("Enter");
+  await page.keyboard.press("Enter");
+  await pauseAfter(page, 0);
   await visit("Painting", ".stage, [aria-label='Data settings']");
 }
 

@@ -47,11 +47,13 @@ function curveOf({ scores }: Session, name: string, figure: keyof Omit<Likelihoo
   return curve.length > 0 && `${name}: ${courseOf(curve.map((point) => [point.iteration, point[figure]]))}`;
 }
 
-export function describeLikelihood(session: Session): string {
+export function describeLikelihood(session: Session): string | undefined {
+  const training = curveOf(session, "Training", "training");
+  if (!training) return undefined;
   const entropy = session.scores.value?.now.entropy ?? Number.NaN;
   return sentences(
     "The negative log-likelihood in nats per point, against the iteration",
-    curveOf(session, "Training", "training"),
+    training,
     curveOf(session, "Held out", "heldOut"),
     Number.isFinite(entropy) && `The truth’s own is ${toError(entropy, 0.001)}`,
   );
