@@ -32,6 +32,24 @@ pub fn read(value: &JsValue) -> Result<Input> {
     read_within(value, DEEPEST)
 }
 
+#[wasm_bindgen]
+extern "C" {
+    type List;
+
+    #[wasm_bindgen(method)]
+    fn every(this: &List, test: &JsValue) -> bool;
+
+    #[wasm_bindgen(thread_local_v2, js_namespace = Number, js_name = isFinite)]
+    static IS_FINITE: JsValue;
+}
+
+/// A column of data crosses the boundary in a few calls, where item by item it would take several for each row.
+fn finite_numbers(items: &Array) -> Option<Vec<f64>> {
+    let are_finite = IS_FINITE.with(|test| items.unchecked_ref::<List>().every(test));
+    // `every` skips an array's holes.
+    are_finite.then(|| Float64Array::new(items).to_vec()).filter(|numbers| !numbers.iter().any(|number| number.is_nan()))
+}
+
 fn read_within(value: &JsValue, depth: usize) -> Result<Input> {
     let inner = |value: JsValue| read_within(&value, depth - 1);
     Ok(if depth == 0 {
@@ -50,7 +68,7 @@ fn read_within(value: &JsValue, depth: usize) -> Result<Input> {
     {
         Input::Numbers(Float64Array::new(value).to_vec())
     } else if let Some(items) = value.dyn_ref::<Array>() {
-        match items.iter().map(|item| item.as_f64()).collect() {
+        match finite_numbers(items).or_else(|| items.iter().map(|item| item.as_f64()).collect()) {
             Some(numbers) => Input::Numbers(numbers),
             None => Input::List(items.iter().map(inner).collect::<Result<_>>()?),
         }

@@ -77,7 +77,7 @@ export class Crew {
     const ready = new Set<Remote<CrewWorker>>();
     this.#ready = ready;
     for (let at = 0; at < Math.min(navigator.hardwareConcurrency - 1, chains - 1, MOST_WORKERS); at++) {
-      const create = () => new Worker(new URL("./crew-worker.ts", import.meta.url), { type: "module" });
+      const create = () => new Worker(new URL("./crew-worker.ts", import.meta.url), { type: "module", name: "pooled" });
       const worker = this.#workers[at] ?? new Remote<CrewWorker>(create);
       this.#workers[at] = worker;
       // One that cannot start is only missed for its speed.
