@@ -47,7 +47,9 @@ extern "C" {
 fn finite_numbers(items: &Array) -> Option<Vec<f64>> {
     let are_finite = IS_FINITE.with(|test| items.unchecked_ref::<List>().every(test));
     // `every` skips an array's holes.
-    are_finite.then(|| Float64Array::new(items).to_vec()).filter(|numbers| !numbers.iter().any(|number| number.is_nan()))
+    are_finite
+        .then(|| Float64Array::new(items).to_vec())
+        .filter(|numbers| !numbers.iter().any(|number| number.is_nan()))
 }
 
 fn read_within(value: &JsValue, depth: usize) -> Result<Input> {

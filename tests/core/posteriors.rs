@@ -147,6 +147,11 @@ fn improper_models_are_named_for_every_kind_of_sampler() {
             );
         }
     }
+    for seed in 1..=10 {
+        let mut run =
+            stepped(json!({ "target": separated, "sampler": { "kind": "nuts" }, "seed": seed }), 1050);
+        assert!(kinds(&mut run).contains(&FindingKind::Improper), "seed {seed}");
+    }
     let far = "param z[3]\nz ~ student_t(4, 1e9, 1e8)";
     assert!(
         !kinds(&mut stepped(json!({ "target": far, "sampler": { "kind": "nuts" } }), 1200))

@@ -48,6 +48,14 @@ pub fn hoist<'g>(roots: &[Term<'g>], stage: Stage) -> Vec<Term<'g>> {
     let mut done = vec![Scaled::of(graph.number(0.0)); needed.last().map_or(0, |last| last + 1)];
     let mut totals = Totals::new(stage == Stage::Last);
     let whole = |done: &[Scaled<'g>], id: Id| done[id].whole().spread(graph.term(id).length());
+    // Dividing by a column that has a zero leaves infinities, which any product may then meet.
+    let is_tame = needed
+        .iter()
+        .map(|&id| graph.term(id))
+        .filter(|term| term.length() > 1)
+        .filter_map(Term::values)
+        .flatten()
+        .all(f64::is_finite);
     for id in needed {
         let (term, length) = (graph.term(id), graph.term(id).length());
         done[id] = match term.node() {
@@ -62,7 +70,7 @@ pub fn hoist<'g>(roots: &[Term<'g>], stage: Stage) -> Vec<Term<'g>> {
             Node::Apply(op, ids) => {
                 let operands: Vec<Scaled> = ids.iter().map(|&id| done[id]).collect();
                 let is_product =
-                    matches!(graph.term(ids[ids.len() - 1]).node(), Node::Apply(Op::Multiply, _));
+                    is_tame && matches!(graph.term(ids[ids.len() - 1]).node(), Node::Apply(Op::Multiply, _));
                 let branches = op == Op::Choose || operands.iter().any(|operand| operand.branches);
                 Scaled { branches, ..apply(op, &operands, is_product, stage) }
             }
