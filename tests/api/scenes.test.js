@@ -2,7 +2,7 @@
 
 import { beforeAll, expect, test } from "vitest";
 import { init, Run } from "../../lib/api/index.js";
-import { SCENES } from "../../www/gallery/scenes.ts";
+import { SCENES } from "../../www/sample/gallery/scenes.ts";
 
 beforeAll(() => init());
 

@@ -9,7 +9,7 @@ import links from "../fixtures/links-v1.json";
 
 // Outside a browser there are no other tabs to listen to.
 vi.stubGlobal("addEventListener", () => {});
-const { entriesAt, openSheet } = await import("../../www/exercises/place.ts");
+const { entriesAt, openSheet } = await import("../../www/exercises/work/place.ts");
 await init();
 
 const fixture = (name) => readFileSync(`tests/fixtures/${name}`, "utf8");

@@ -9,7 +9,7 @@ import { mark } from "../../www/exercises/engine/mark.ts";
 import { questionOf, sceneOf } from "../../www/exercises/engine/scene.ts";
 import { withShare } from "../../www/exercises/figures/Bars.tsx";
 import { readSheet } from "../../www/exercises/format/sheet.ts";
-import { toHtml } from "../../www/exercises/to-html.ts";
+import { toHtml } from "../../www/exercises/text/to-html.ts";
 import { picturesOf, readWork, writeWork } from "../../www/exercises/work/file.ts";
 import { Work } from "../../www/exercises/work/work.ts";
 

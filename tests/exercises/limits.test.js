@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { readSheet } from "../../www/exercises/format/sheet.ts";
-import { toHtml } from "../../www/exercises/to-html.ts";
+import { toHtml } from "../../www/exercises/text/to-html.ts";
 import { readWork } from "../../www/exercises/work/file.ts";
 
 const many = (length, make) => Array.from({ length }, (_, at) => make(at));

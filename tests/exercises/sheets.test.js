@@ -8,7 +8,7 @@ import { rehearse } from "../../www/exercises/engine/rehearse.ts";
 import { modelWork, questionOf, withData } from "../../www/exercises/engine/scene.ts";
 import { readSheet } from "../../www/exercises/format/sheet.ts";
 import { checksOf } from "../../www/exercises/teach/checks.ts";
-import { toHtml } from "../../www/exercises/to-html.ts";
+import { toHtml } from "../../www/exercises/text/to-html.ts";
 
 const FILES = [
   "www/exercises/sheets/langevin-gibbs-rejection.md",

@@ -10,7 +10,7 @@ import { mark } from "../../www/exercises/engine/mark.ts";
 import { plan, planTraining } from "../../www/exercises/engine/plan.ts";
 import { modelWork, questionOf, sceneOf, withData } from "../../www/exercises/engine/scene.ts";
 import { readSheet } from "../../www/exercises/format/sheet.ts";
-import { toHtml } from "../../www/exercises/to-html.ts";
+import { toHtml } from "../../www/exercises/text/to-html.ts";
 import { picturesOf, readWork, writeWork } from "../../www/exercises/work/file.ts";
 import { Work } from "../../www/exercises/work/work.ts";
 import { mutatedBytes, mutatedJson, mutatedText } from "./mutations.js";

@@ -3,14 +3,14 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { Masthead } from "../page/Header.tsx";
+import { FileButton } from "../ui/FileButton.tsx";
 import { Message } from "../ui/Problem.tsx";
-import type { Desk } from "./context.ts";
 import { markAll } from "./engine/marks.ts";
-import { FileButton } from "./FileButton.tsx";
 import { Help } from "./Help.tsx";
-import { hrefOf, type Opened, openSheet } from "./place.ts";
+import type { Desk } from "./work/context.ts";
 import type { WorkFile } from "./work/file.ts";
 import { openFile, saveWork } from "./work/files.ts";
+import { hrefOf, type Opened, openSheet } from "./work/place.ts";
 import { hasUnsavedWork, isStorageRefused } from "./work/shelf.ts";
 import { Work } from "./work/work.ts";
 

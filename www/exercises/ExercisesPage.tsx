@@ -2,17 +2,17 @@ import { useEffect, useState } from "preact/hooks";
 import { keep, type Left } from "../page/pages.ts";
 import { Refusal } from "../page/Refusal.tsx";
 import { lazy } from "../ui/lazy.tsx";
+import { useLatest } from "../worker/use-latest.ts";
 import { Actions } from "./Actions.tsx";
-import { type Desk, DeskContext } from "./context.ts";
 import { markAll } from "./engine/marks.ts";
 import { modelWork } from "./engine/scene.ts";
 import { FigureFrame } from "./figures/FigureFrame.tsx";
 import { FigureNotice } from "./figures/FigureNotice.tsx";
 import { Home } from "./Home.tsx";
-import { entriesAt, openSheet, SHIPPED, visited } from "./place.ts";
 import { ReportPage } from "./report/ReportPage.tsx";
 import { SheetPage } from "./SheetPage.tsx";
-import { useLatest } from "./use-latest.ts";
+import { type Desk, DeskContext } from "./work/context.ts";
+import { entriesAt, openSheet, SHIPPED, visited } from "./work/place.ts";
 import { Work } from "./work/work.ts";
 
 const TOOLS = new Map([

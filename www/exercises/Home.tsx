@@ -1,7 +1,7 @@
+import { useLatest } from "../worker/use-latest.ts";
 import { answerTo } from "./engine/scene.ts";
-import { Inline } from "./Markdown.tsx";
-import { hrefOf, openSheet, SHIPPED, visited } from "./place.ts";
-import { useLatest } from "./use-latest.ts";
+import { Inline } from "./text/Markdown.tsx";
+import { hrefOf, openSheet, SHIPPED, visited } from "./work/place.ts";
 import { Work } from "./work/work.ts";
 
 export function Home() {

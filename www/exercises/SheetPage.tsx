@@ -1,10 +1,10 @@
 import { useEffect } from "preact/hooks";
-import { Article } from "./Article.tsx";
-import { useDesk } from "./context.ts";
 import { STATUS_WORDS, score, standing } from "./engine/marks.ts";
-import { Inline } from "./Markdown.tsx";
-import { hrefOf } from "./place.ts";
+import { Article } from "./parts/Article.tsx";
 import { Leftovers } from "./report/Leftovers.tsx";
+import { Inline } from "./text/Markdown.tsx";
+import { useDesk } from "./work/context.ts";
+import { hrefOf } from "./work/place.ts";
 
 /** The focus goes too, so that Tab carries on from there. */
 function goTo(number: string): void {

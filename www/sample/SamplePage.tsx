@@ -1,6 +1,5 @@
 import { useComputed, useSignal } from "@preact/signals";
 import { writeFile } from "../api/link.ts";
-import { GalleryButton } from "../gallery/GalleryButton.tsx";
 import type { Address } from "../page/address.ts";
 import { Header } from "../page/Header.tsx";
 import { Refusal } from "../page/Refusal.tsx";
@@ -11,6 +10,7 @@ import { Later } from "../ui/Later.tsx";
 import { useStillStart } from "../ui/motion.ts";
 import { Region } from "../ui/restrictions.tsx";
 import { FiguresTable } from "./FiguresTable.tsx";
+import { GalleryButton } from "./gallery/GalleryButton.tsx";
 import { Help } from "./Help.tsx";
 import { Openers } from "./Openers.tsx";
 import { RunPanel } from "./RunPanel.tsx";

@@ -11,7 +11,7 @@ import { SamplerNotes } from "./SamplerNotes.tsx";
 import type { Session } from "./session.ts";
 
 const CodePanel = lazy(async () => (await import("./code/CodePanel.tsx")).CodePanel);
-const CheckPanel = lazy(async () => (await import("../check/CheckPanel.tsx")).CheckPanel);
+const CheckPanel = lazy(async () => (await import("./check/CheckPanel.tsx")).CheckPanel);
 
 export function SamplerPanel({ session }: { session: Session }) {
   const choice = session.experiment.value.sampler;

@@ -12,8 +12,8 @@ import { Transport } from "./Transport.tsx";
 import { TABS, type Tab } from "./view.ts";
 
 const Inspector = lazy(async () => (await import("./Inspector.tsx")).Inspector);
-const ComparePanel = lazy(async () => (await import("../study/ComparePanel.tsx")).ComparePanel);
-const SweepPanel = lazy(async () => (await import("../study/SweepPanel.tsx")).SweepPanel);
+const ComparePanel = lazy(async () => (await import("./study/ComparePanel.tsx")).ComparePanel);
+const SweepPanel = lazy(async () => (await import("./study/SweepPanel.tsx")).SweepPanel);
 const DrawsFile = lazy(async () => (await import("../diagnostics/DrawsFile.tsx")).DrawsFile);
 
 const PANELS = { Diagnostics: Inspector, Pairs: Inspector, Compare: ComparePanel, Sweep: SweepPanel };

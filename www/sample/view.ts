@@ -5,9 +5,9 @@ import { isObject } from "../api/json.ts";
 import type { Focus } from "../diagnostics/inspection.ts";
 import { asFlag, asPositive, asText, asTexts, asWindow } from "../page/view.ts";
 import type { Size } from "../plots/surface.ts";
-import { type ComparisonPlan, readComparison, readSweep, type SweepPlan } from "../study/plans.ts";
 import { PRESETS } from "./presets.ts";
 import { NAMED_CHAINS, type Outlook } from "./protocol.ts";
+import { type ComparisonPlan, readComparison, readSweep, type SweepPlan } from "./study/plans.ts";
 
 export const TABS = ["Chains", "Diagnostics", "Pairs", "Compare", "Sweep"] as const;
 export type Tab = (typeof TABS)[number];

@@ -2,13 +2,13 @@ import { useSignal } from "@preact/signals";
 import { NumberControl } from "../../ui/NumberControl.tsx";
 import { Problem } from "../../ui/Problem.tsx";
 import { readNumber } from "../../ui/read-number.ts";
+import { useLatest } from "../../worker/use-latest.ts";
 import { quick } from "../engine/lanes.ts";
 import type { Scene } from "../engine/scene.ts";
 import type { Control, Slider } from "../format/figure.ts";
 import type { Settings } from "../format/values.ts";
-import { Mathematics } from "../Markdown.tsx";
-import { settingsInWords } from "../numbers.ts";
-import { useLatest } from "../use-latest.ts";
+import { Mathematics } from "../text/Markdown.tsx";
+import { settingsInWords } from "../text/numbers.ts";
 import { Bars } from "./Bars.tsx";
 
 interface Props {

@@ -2,10 +2,10 @@ import { useState } from "preact/hooks";
 import { asEngine, engineNotice } from "../../api/engine.ts";
 import { unpack } from "../../api/link.ts";
 import { Notice } from "../../page/Notice.tsx";
-import { useDesk } from "../context.ts";
+import { useLatest } from "../../worker/use-latest.ts";
 import { keyOf, sceneOf } from "../engine/scene.ts";
 import type { Figure } from "../format/figure.ts";
-import { useLatest } from "../use-latest.ts";
+import { useDesk } from "../work/context.ts";
 import { isRandom } from "./pin.ts";
 
 /** Says so if another engine made the link to a figure, until one of its controls is changed. */

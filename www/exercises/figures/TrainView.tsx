@@ -11,10 +11,10 @@ import { Session } from "../../train/session.ts";
 import { Timeline } from "../../train/Timeline.tsx";
 import { count } from "../../ui/format.ts";
 import { Restrictions } from "../../ui/restrictions.tsx";
+import { useLatest } from "../../worker/use-latest.ts";
 import { quick } from "../engine/lanes.ts";
 import { keyOf } from "../engine/scene.ts";
 import { TRAIN_PANELS, type TrainFigure } from "../format/figure.ts";
-import { useLatest } from "../use-latest.ts";
 import { Notes } from "./Notes.tsx";
 import type { ViewProps } from "./pin.ts";
 

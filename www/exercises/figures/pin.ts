@@ -5,11 +5,11 @@ import type { RefObject } from "preact";
 import { type LinkContents, pack, writeLink } from "../../api/link.ts";
 import { svgsIn } from "../../plots/exports.ts";
 import { readTheme } from "../../plots/theme.ts";
-import type { Desk } from "../context.ts";
 import type { Scene } from "../engine/scene.ts";
-import { settingsInWords } from "../numbers.ts";
-import { figureFragment } from "../place.ts";
+import { settingsInWords } from "../text/numbers.ts";
+import type { Desk } from "../work/context.ts";
 import type { Entry, Pin } from "../work/file.ts";
+import { figureFragment } from "../work/place.ts";
 
 export interface Live {
   /** What a figure from the Sample or the Train page is running. */

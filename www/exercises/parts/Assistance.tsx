@@ -1,10 +1,10 @@
 import { useSignal } from "@preact/signals";
-import { useDesk } from "../context.ts";
 import type { Status } from "../engine/marks.ts";
 import type { Part } from "../format/part.ts";
 import type { Settings } from "../format/values.ts";
-import { Inline, Markdown } from "../Markdown.tsx";
-import { settingsInWords } from "../numbers.ts";
+import { Inline, Markdown } from "../text/Markdown.tsx";
+import { settingsInWords } from "../text/numbers.ts";
+import { useDesk } from "../work/context.ts";
 
 /** Hints, one at a time, and the explanation. */
 export function Assistance({ part, status }: { part: Part; status: Status }) {

@@ -2,9 +2,9 @@ import { lazy } from "../../ui/lazy.tsx";
 import { Message } from "../../ui/Problem.tsx";
 import type { Goal } from "../engine/goals.ts";
 import type { Mark } from "../engine/mark.ts";
-import { Inline, Markdown } from "../Markdown.tsx";
+import { Inline, Markdown } from "../text/Markdown.tsx";
 
-const VerdictEvidence = lazy(async () => (await import("../../check/Verdict.tsx")).VerdictEvidence);
+const VerdictEvidence = lazy(async () => (await import("../../verdict/Verdict.tsx")).VerdictEvidence);
 
 export function Goals({ goals }: { goals: (Partial<Goal> & { text: string })[] }) {
   return (

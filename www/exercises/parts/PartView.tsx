@@ -1,11 +1,11 @@
 import { useRef } from "preact/hooks";
-import { useDesk } from "../context.ts";
 import { markQuestion, STATUS_WORDS, standing } from "../engine/marks.ts";
 import { questionOf, sceneOf } from "../engine/scene.ts";
 import { FigureFrame, type Pinner } from "../figures/FigureFrame.tsx";
 import type { Part } from "../format/part.ts";
-import { Markdown } from "../Markdown.tsx";
-import { settingsInWords } from "../numbers.ts";
+import { Markdown } from "../text/Markdown.tsx";
+import { settingsInWords } from "../text/numbers.ts";
+import { useDesk } from "../work/context.ts";
 import { Assistance } from "./Assistance.tsx";
 import { Feedback, Goals } from "./Feedback.tsx";
 import { ChoiceInput, CodeInput, FormulaInput, WritingInput } from "./inputs.tsx";

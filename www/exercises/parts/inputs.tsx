@@ -5,12 +5,12 @@ import { useId } from "preact/hooks";
 import type { Place } from "../../ui/code-editor.ts";
 import { Editor } from "../../ui/Editor.tsx";
 import { Message } from "../../ui/Problem.tsx";
-import { useDesk } from "../context.ts";
+import { useLatest } from "../../worker/use-latest.ts";
 import { quick } from "../engine/lanes.ts";
 import { answerTo, expressionIn } from "../engine/scene.ts";
 import { type ChoicePart, namesIn, type TypedPart, type WritingPart } from "../format/part.ts";
-import { Inline, Markdown, Mathematics } from "../Markdown.tsx";
-import { useLatest } from "../use-latest.ts";
+import { Inline, Markdown, Mathematics } from "../text/Markdown.tsx";
+import { useDesk } from "../work/context.ts";
 
 function useText(id: string, otherwise = ""): [string, (text: string) => void] {
   const { work } = useDesk();

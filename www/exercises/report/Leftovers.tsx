@@ -1,7 +1,7 @@
-import { useDesk } from "../context.ts";
 import { answerTo } from "../engine/scene.ts";
 import type { Settings } from "../format/values.ts";
-import { settingsInWords } from "../numbers.ts";
+import { settingsInWords } from "../text/numbers.ts";
+import { useDesk } from "../work/context.ts";
 import { isBlank } from "../work/work.ts";
 
 /** Answers that a revised sheet has no place for. They are kept, and shown so that they can be copied. */

@@ -1,8 +1,8 @@
-import { useDesk } from "../context.ts";
-import { Inline } from "../Markdown.tsx";
-import { fullLink } from "../place.ts";
-import { useLatest } from "../use-latest.ts";
+import { useLatest } from "../../worker/use-latest.ts";
+import { Inline } from "../text/Markdown.tsx";
+import { useDesk } from "../work/context.ts";
 import { type Pin, picturesOf } from "../work/file.ts";
+import { fullLink } from "../work/place.ts";
 
 /** The pinned figures that belong here. */
 export function Pins({ belongs }: { belongs(figure: string): boolean }) {

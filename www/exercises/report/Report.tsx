@@ -1,13 +1,13 @@
 import { Message } from "../../ui/Problem.tsx";
-import { useDesk } from "../context.ts";
 import { type Status, score, standing } from "../engine/marks.ts";
 import { answerTo, questionOf } from "../engine/scene.ts";
 import type { Part, TypedPart } from "../format/part.ts";
 import type { Item, Material } from "../format/sheet.ts";
-import { Inline, Markdown, Mathematics } from "../Markdown.tsx";
-import { count, settingsInWords } from "../numbers.ts";
 import { Goals } from "../parts/Feedback.tsx";
 import { useReading } from "../parts/inputs.tsx";
+import { Inline, Markdown, Mathematics } from "../text/Markdown.tsx";
+import { count, settingsInWords } from "../text/numbers.ts";
+import { useDesk } from "../work/context.ts";
 import { Leftovers } from "./Leftovers.tsx";
 import { Pins } from "./Pins.tsx";
 

@@ -2,10 +2,10 @@ import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { download } from "../../ui/download.ts";
 import { Problem } from "../../ui/Problem.tsx";
-import { useDesk } from "../context.ts";
 import { markAll, standing } from "../engine/marks.ts";
-import { hrefOf } from "../place.ts";
+import { useDesk } from "../work/context.ts";
 import { fileName, saveWork } from "../work/files.ts";
+import { hrefOf } from "../work/place.ts";
 import { Report } from "./Report.tsx";
 import { standAlone } from "./stand-alone.ts";
 

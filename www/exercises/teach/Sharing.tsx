@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { Copyable, embedding } from "../../page/TeachingLink.tsx";
 import { count } from "../../ui/format.ts";
 import type { Sheet } from "../format/sheet.ts";
-import { fullLink, hrefOf } from "../place.ts";
+import { fullLink, hrefOf } from "../work/place.ts";
 
 export function Sharing({ sheet, address }: { sheet: Sheet; address: string }) {
   const [chosen, choose] = useState("");

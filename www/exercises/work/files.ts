@@ -1,11 +1,11 @@
 // Saving work to a file, and opening a file of work or a sheet.
 
 import { download } from "../../ui/download.ts";
-import type { Desk } from "../context.ts";
 import { SheetError } from "../format/error.ts";
 import { MOST_CHARACTERS, readSheet, type Sheet } from "../format/sheet.ts";
-import { addressOf, SHIPPED, visited } from "../place.ts";
+import type { Desk } from "./context.ts";
 import { readWork, type WorkFile, writeWork } from "./file.ts";
+import { addressOf, SHIPPED, visited } from "./place.ts";
 
 /** As in "tuning-hmc-NAME-report.html". */
 export function fileName({ sheet, work }: Desk, ending: string): string {
