@@ -2,7 +2,8 @@
 
 import type { SamplerVerdict } from "../core/mixwell.js";
 import { core } from "./core.ts";
-import type { Experiment, Range, SamplerChoice } from "./experiment.ts";
+import type { Experiment, SamplerChoice } from "./experiment.ts";
+import type { Range } from "./numbers.ts";
 
 /** A range, or one for each element of a vector. The length `"dim"` gives one element for each unknown. */
 export type GivenInput = Range | { range: Range; length?: number | "dim"; integer?: boolean };

@@ -1,7 +1,8 @@
 // Loads the WebAssembly core, and offers the calls that need no run.
 
 import type * as bindings from "../core/mixwell.js";
-import type { Experiment, Numbers } from "./experiment.ts";
+import type { Experiment } from "./experiment.ts";
+import type { Numbers } from "./numbers.ts";
 
 let loading: Promise<void> | undefined;
 let loaded: typeof bindings | undefined;

@@ -1,6 +1,6 @@
 import type { CoreDraws, DrawsSummary, PairsColumn, Portrait } from "../core/mixwell.js";
 import { core } from "./core.ts";
-import type { Numbers } from "./experiment.ts";
+import type { Numbers } from "./numbers.ts";
 
 /** One row for each draw. */
 export interface DrawsTable {

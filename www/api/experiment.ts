@@ -1,9 +1,5 @@
+import type { Numbers } from "./numbers.ts";
 import type { TrainedTarget } from "./training.ts";
-
-export type Numbers = readonly number[] | Float64Array;
-
-/** The two ends of an interval, the lower first. */
-export type Range = readonly [number, number];
 
 /** A sampler's kind and its settings. `samplers()` describes each kind's. */
 export interface SamplerChoice {

@@ -1,6 +1,6 @@
 import type { FormulaVerdict } from "../core/mixwell.js";
 import { core } from "./core.ts";
-import type { Numbers, Range } from "./experiment.ts";
+import type { Numbers, Range } from "./numbers.ts";
 
 export type { FormulaVerdict };
 

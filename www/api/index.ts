@@ -39,12 +39,22 @@ export { checkSampler, type GivenInput, type SamplerQuestion } from "./check.ts"
 export { codeVocabulary, describeCode, samplerCode } from "./code.ts";
 export { describeTarget, diagnose, init, samplers } from "./core.ts";
 export { Draws, type DrawsTable } from "./draws.ts";
-export type { Experiment, InputError, Numbers, Range, SamplerChoice } from "./experiment.ts";
+export type { Experiment, InputError, SamplerChoice } from "./experiment.ts";
 export { checkFormula, type FormulaQuestion, type FormulaVerdict } from "./formula.ts";
 export type { Landscape } from "./landscape.ts";
 export { fromLink, toLink } from "./link.ts";
+export type { Numbers, Range } from "./numbers.ts";
 export { Run } from "./run.ts";
-export type { ColumnKind, DecimalMark, Fix, Reading, Separator, Table, TableError, TableOptions } from "./table.ts";
+export type {
+  ColumnKind,
+  DecimalMark,
+  Fix,
+  Reading,
+  Separator,
+  Table,
+  TableError,
+  TableOptions,
+} from "./table/types.ts";
 export { dropIncompleteRows, incompleteRows, readTable } from "./table.ts";
 export { type Comparison, Trainer, trainingOptions } from "./trainer.ts";
 export type { Model, SettingValue, ShortRun, Stroke, TrainedTarget, Training } from "./training.ts";

@@ -1,5 +1,5 @@
 import type { CoreLandscape } from "../core/mixwell.js";
-import type { Range } from "./experiment.ts";
+import type { Range } from "./numbers.ts";
 
 export interface Landscape {
   x: Range;

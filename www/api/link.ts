@@ -7,8 +7,6 @@ import { isObject, MOST_BYTES, readJson, textOf, writeJson } from "./json.ts";
 import type { Training } from "./training.ts";
 import { newerFormat } from "./version.ts";
 
-export { isObject };
-
 const VERSION = 1;
 const FILE_FORMAT = "mixwell-experiment";
 /** For what a page reads without a worker: a sheet, or the answers behind a figure. */

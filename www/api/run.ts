@@ -13,8 +13,9 @@ import type {
   Trace,
 } from "../core/mixwell.js";
 import { core } from "./core.ts";
-import type { Experiment, Range } from "./experiment.ts";
+import type { Experiment } from "./experiment.ts";
 import { type Landscape, takeLandscape } from "./landscape.ts";
+import type { Range } from "./numbers.ts";
 
 /** The chains of one experiment. They advance only when stepped. */
 export class Run {

@@ -1,8 +1,8 @@
 import type { CoreTrainer, Likelihood, TrainingOptions, TrainingProgress } from "../core/mixwell.js";
 import { core } from "./core.ts";
 import { ENGINE } from "./engine.ts";
-import type { Numbers, Range } from "./experiment.ts";
 import { type Landscape, takeLandscape } from "./landscape.ts";
+import type { Numbers, Range } from "./numbers.ts";
 import type { SettingValue, ShortRun, Stroke, TrainedTarget, Training } from "./training.ts";
 
 export interface Comparison {

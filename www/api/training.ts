@@ -1,4 +1,4 @@
-import type { Numbers } from "./experiment.ts";
+import type { Numbers } from "./numbers.ts";
 
 /** Painted data, on a canvas of about [−3, 3]². Its density is uniform along its length, and blurred. */
 export interface Stroke {

@@ -1,9 +1,9 @@
 import "./diagnostics.css";
 import { useComputed } from "@preact/signals";
 import { useMemo } from "preact/hooks";
+import { isBounded } from "../api/unknown.ts";
 import { Plot } from "../plots/Plot.tsx";
 import type { Surface } from "../plots/surface.ts";
-import { isBounded } from "../sample/protocol.ts";
 import { NameChoice } from "../ui/NameChoice.tsx";
 import { Term } from "../ui/Term.tsx";
 import { Toggle } from "../ui/Toggle.tsx";

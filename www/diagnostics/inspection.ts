@@ -2,6 +2,7 @@
 
 import type { ReadonlySignal } from "@preact/signals";
 import type { Draws, DrawsSummary, PairsColumn, Portrait, Run, Unknown } from "../api/index.ts";
+import { scaleOf } from "../api/unknown.ts";
 
 export const PAGE_LENGTH = 5;
 export const MOST_PAIRED = 6;
@@ -54,9 +55,8 @@ export function inspect(draws: Run | Draws, subject: Subject, focus: Focus): Ins
   const chosen = focus.pairs?.filter((name) => subject.names.includes(name)).slice(0, MOST_PAIRED) ?? [];
   const fallback = paged.length > 1 ? paged.slice(0, PAGE_LENGTH) : subject.names;
   const column = (name: string) => {
-    const { low = Number.NaN, high = Number.NaN } =
-      subject.unknowns.find((unknown) => unknown.name === name)?.bounds ?? {};
-    const scale = focus.samplerScale && ["", "log", "logit"][[low, high].filter(Number.isFinite).length];
+    const unknown = subject.unknowns.find((unknown) => unknown.name === name);
+    const scale = focus.samplerScale && unknown && scaleOf(unknown);
     const title = scale ? `${name} (${scale})` : name;
     return { name, title, ...draws.pairsColumn(name, { samplerScale: focus.samplerScale }) };
   };

@@ -1,9 +1,9 @@
 // The pairs plot: histograms down the diagonal, and draws below it.
 
 import { across, drawBottomAxis, drawLeftAxis, upwards, variableAxis } from "../plots/axes.ts";
-import { DIVERGENCE_ENTRY, drawDivergences } from "../plots/divergences.ts";
+import { drawDivergences } from "../plots/divergences.ts";
 import { drawHistogram, NO_CURVE, tallest } from "../plots/histogram.ts";
-import { drawLegend } from "../plots/legend.ts";
+import { DIVERGENCE_ENTRY, drawLegend } from "../plots/legend.ts";
 import { type Box, clipped, type Point, type Surface, specks, stroke } from "../plots/surface.ts";
 import type { Inspection } from "./inspection.ts";
 

@@ -2,11 +2,8 @@
 
 import type { ReadonlySignal } from "@preact/signals";
 import { type LinkContents, readLink, writeLink } from "../api/link.ts";
-import { keep, kept, type Left, type PageName } from "./pages.ts";
+import { type Draft, keep, kept, type Left, type PageName } from "./pages.ts";
 import { shelve, unshelve } from "./shelf.ts";
-
-/** Text with an error, by the editor that it is in. */
-export type Draft = Record<string, string | undefined>;
 
 export interface Work {
   contents: LinkContents;

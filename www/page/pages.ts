@@ -1,7 +1,5 @@
 // The site's pages. Going from one to another and back returns to the work that was left.
 
-import type { Draft } from "./address.ts";
-
 export const PAGES = { Sample: "./", Train: "./train.html", Exercises: "./exercises.html" };
 export type PageName = keyof typeof PAGES;
 
@@ -22,6 +20,9 @@ export function keep(name: string, value: unknown): void {
 export function kept<Value>(name: string): Value | undefined {
   return stored((storage) => JSON.parse(storage.getItem(`mixwell ${name}`) ?? "null") ?? undefined);
 }
+
+/** Text with an error, by the editor that it is in. */
+export type Draft = Record<string, string | undefined>;
 
 /** What a page keeps under its own name. */
 export interface Left {

@@ -1,9 +1,6 @@
 // Where trajectories diverged. The mark has a shape of its own, so that colour is not needed to find it.
 
-import type { Entry } from "./legend.ts";
 import { fill, type Point, type Surface, stroke, through } from "./surface.ts";
-
-export const DIVERGENCE_ENTRY: Entry = { text: "diverged", mark: "diamond" };
 
 export function drawDiamonds(surface: Surface, points: Point[], radius = 4): void {
   const trace = () => {

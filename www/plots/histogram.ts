@@ -13,6 +13,14 @@ export interface Curve {
   unsure: boolean;
 }
 
+/** Drawn over a histogram. */
+export interface Overlay {
+  text: string;
+  pen(theme: Theme): Pen;
+  /** Unbroken runs of values and their densities. */
+  stretches: Point[][];
+}
+
 export const NO_CURVE: Curve = { range: [0, 1], heights: [], unsure: false };
 
 /** A height that fits the bars and the curve. It leaves out a thin spike, such as a pole, that would flatten the rest. */

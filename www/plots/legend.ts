@@ -8,6 +8,8 @@ export interface Entry {
   pen?: Pen;
 }
 
+export const DIVERGENCE_ENTRY: Entry = { text: "diverged", mark: "diamond" };
+
 const [ROW, SWATCH, SPACE] = [16, 14, 5];
 
 /** In the top right corner. */

@@ -1,8 +1,8 @@
+import { isBounded } from "../api/unknown.ts";
 import { FindingNote } from "../diagnostics/FindingNote.tsx";
 import { Notice } from "../page/Notice.tsx";
 import { Problem } from "../ui/Problem.tsx";
 import { useShown } from "../ui/restrictions.tsx";
-import { isBounded } from "./protocol.ts";
 import type { Session } from "./session.ts";
 
 export function Findings({ session }: { session: Session }) {

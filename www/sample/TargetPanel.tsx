@@ -1,11 +1,11 @@
 import type { ComponentChildren } from "preact";
+import { isBounded, scaleOf } from "../api/unknown.ts";
 import { Editor } from "../ui/Editor.tsx";
 import { Problem } from "../ui/Problem.tsx";
 import { Formulas } from "../ui/Tex.tsx";
 import { typeTarget } from "./choose-model.ts";
 import { DataCard } from "./DataCard.tsx";
 import { PresetChoice } from "./PresetChoice.tsx";
-import { isBounded } from "./protocol.ts";
 import { Sliders } from "./Sliders.tsx";
 import type { Session } from "./session.ts";
 import { TrainedCard } from "./TrainedCard.tsx";
@@ -19,9 +19,7 @@ export function TargetPanel({ session, children }: { session: Session; children?
   const { target } = session.experiment.value;
   const { sliders = [], formulas = [], unknowns = [] } = session.running.value?.target ?? {};
   const { text: error, sliders: sliderError } = session.problems.value;
-  const bounded = unknowns.filter(isBounded);
-  const scaleOf = ({ name, bounds }: (typeof bounded)[number]) =>
-    `${name} on a ${Number.isFinite(bounds.high - bounds.low) ? "logit" : "log"} scale`;
+  const scales = unknowns.filter(isBounded).map((unknown) => `${unknown.name} on a ${scaleOf(unknown)} scale`);
 
   return (
     <section aria-label="Target settings">
@@ -48,11 +46,10 @@ export function TargetPanel({ session, children }: { session: Session; children?
       )}
       <Sliders session={session} sliders={sliders} />
       <Problem message={sliderError?.message} />
-      {bounded.length > 0 && session.experiment.value.sampler.kind !== "gibbs" && (
+      {scales.length > 0 && session.experiment.value.sampler.kind !== "gibbs" && (
         <p class="hint">
-          The sampler moves {bounded.slice(0, 3).map(scaleOf).join(", ")}
-          {bounded.length > 3 && " and so on"}, with the Jacobian. Steps are on that scale; plots and draws are on
-          yours.
+          The sampler moves {scales.slice(0, 3).join(", ")}
+          {scales.length > 3 && " and so on"}, with the Jacobian. Steps are on that scale; plots and draws are on yours.
         </p>
       )}
     </section>

@@ -12,11 +12,11 @@ import {
   variableAxis,
 } from "../plots/axes.ts";
 import { drawCut } from "../plots/crowds.ts";
-import { DIVERGENCE_ENTRY, drawDivergences } from "../plots/divergences.ts";
-import { type Curve, curvePen, drawHistogram, tallest } from "../plots/histogram.ts";
+import { drawDivergences } from "../plots/divergences.ts";
+import { type Curve, curvePen, drawHistogram, type Overlay, tallest } from "../plots/histogram.ts";
 import { BY_ENERGY, drawColourBar, drawGround } from "../plots/landscape.ts";
 import { Layer } from "../plots/layer.ts";
-import { drawLegend, type Entry } from "../plots/legend.ts";
+import { DIVERGENCE_ENTRY, drawLegend, type Entry } from "../plots/legend.ts";
 import { drawStory, laneLevel } from "../plots/story.ts";
 import {
   type Box,
@@ -25,12 +25,11 @@ import {
   fill,
   label,
   line,
-  type Pen,
   type Point,
   panel,
   type Surface,
 } from "../plots/surface.ts";
-import { chainColour, type Theme } from "../plots/theme.ts";
+import { chainColour } from "../plots/theme.ts";
 import { percent, plain } from "../ui/format.ts";
 import { drawChains, drawScatter, drawTrails } from "./draw-chains.ts";
 import { GAP, type Layout, layOut } from "./layout.ts";
@@ -39,13 +38,6 @@ import type { Session } from "./session.ts";
 import { FASTEST_ANIMATED } from "./view.ts";
 
 const LOG_AXIS_DECADES = 5.5;
-
-export interface Overlay {
-  text: string;
-  pen(theme: Theme): Pen;
-  /** Unbroken runs of values and their densities. */
-  stretches: Point[][];
-}
 
 interface Scene extends Layout {
   overlays: Overlay[];

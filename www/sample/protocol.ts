@@ -13,7 +13,6 @@ import type {
   Summary,
   TargetDescription,
   Trace,
-  Unknown,
   Vocabulary,
 } from "../api/index.ts";
 import type { Focus, Inspection } from "../diagnostics/inspection.ts";
@@ -24,10 +23,6 @@ export const NAMED_CHAINS = 8;
 
 /** The name of a worker that may begin with a small part of the core. */
 export const STARTER = "starter";
-
-export function isBounded({ bounds }: Unknown): boolean {
-  return Number.isFinite(bounds.low) || Number.isFinite(bounds.high);
-}
 
 /** What the plots need to show. Lists hold one entry for each plotted unknown. */
 export interface Outlook {

@@ -1,7 +1,7 @@
 // Reads one table, so that a large one does not freeze the page.
 
 import { checkSize, read } from "../api/table/read.ts";
-import type { Table, TableError, TableOptions } from "../api/table.ts";
+import type { Table, TableError, TableOptions } from "../api/table/types.ts";
 
 export interface Request {
   file: Blob;

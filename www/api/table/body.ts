@@ -1,8 +1,8 @@
 // The body of a table, column by column.
 
-import type { DecimalMark, Line } from "../table.ts";
 import { type Layout, scanBody } from "./layout.ts";
 import { type Cell, counted, LIMITS, type Row, refusal, type Source } from "./source.ts";
+import type { DecimalMark, Line } from "./types.ts";
 
 const PLAIN = /^-?\d+(\.\d+)?([eE][+-]?\d+)?$/;
 /** As in 1.234, where the point may mark thousands. */

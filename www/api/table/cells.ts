@@ -1,7 +1,7 @@
 // What the text of one cell means.
 
-import type { DecimalMark } from "../table.ts";
 import type { Cell } from "./source.ts";
+import type { DecimalMark } from "./types.ts";
 
 const EMPTY = /^(|NA|<NA>|[nN]\/[aA]|[+-]?(NaN|nan|NAN)|NULL|null|#(N\/A|NV|DIV\/0!|VALUE!|REF!|NUM!|NAME\?|NULL!))$/;
 const GAP = /^([-–—.?*]+|n\.?[ad]\.?|none|nil|null|missing|\\N)$/i;

@@ -1,9 +1,9 @@
 // A column's cells to numbers: as they are written, or as dates, truth values or labels.
 
-import type { ColumnKind, DecimalMark, Fix, TableOptions } from "../table.ts";
 import { isEmpty, isGap, isNumberLike, splitUnit, toNumber } from "./cells.ts";
 import { type DateOrder, isDate, toDays } from "./dates.ts";
 import { type Cell, counted, quote, refusal } from "./source.ts";
+import type { ColumnKind, DecimalMark, Fix, TableOptions } from "./types.ts";
 
 export interface Written {
   name: string;

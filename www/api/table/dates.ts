@@ -1,7 +1,7 @@
 // Dates and times of day, as numbers.
 
-import type { TableOptions } from "../table.ts";
 import type { Cell } from "./source.ts";
+import type { TableOptions } from "./types.ts";
 
 export type DateOrder = NonNullable<TableOptions["dates"]>;
 

@@ -2,13 +2,13 @@
 
 import { ensureString } from "ensure-string";
 import { isObject } from "../json.ts";
-import type { Reading, Table, TableOptions } from "../table.ts";
 import { type Body, readBody } from "./body.ts";
 import { type Conventions, marksShown, readColumn } from "./column.ts";
 import { findLayout } from "./layout.ts";
 import { distinctNames } from "./names.ts";
 import { counted, isFilled, LIMITS, quote, refusal, type Source } from "./source.ts";
 import { fromText } from "./text.ts";
+import type { Reading, Table, TableOptions } from "./types.ts";
 
 const DRAWS_HEADERS = [".chain", ".draw", "lp__"];
 const oneOf = (...choices: string[]): [(value: unknown) => boolean, string] => [

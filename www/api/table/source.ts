@@ -1,6 +1,6 @@
 // What text and workbooks both become, and the limits on it.
 
-import type { Fix, Line, Reading, TableError } from "../table.ts";
+import type { Fix, Line, Reading, TableError } from "./types.ts";
 
 export const LIMITS = {
   bytes: 200_000_000,

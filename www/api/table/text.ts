@@ -1,7 +1,6 @@
 // Text to rows: comments, the separator and quotation marks.
 
 import Papa from "papaparse";
-import type { Line, Separator, TableOptions } from "../table.ts";
 import { isNumber } from "./cells.ts";
 import {
   type Cell,
@@ -14,6 +13,7 @@ import {
   refusal,
   type Source,
 } from "./source.ts";
+import type { Line, Separator, TableOptions } from "./types.ts";
 
 const HEAD_CHARACTERS = 400_000;
 const MOST_COMMENTS = 100_000;

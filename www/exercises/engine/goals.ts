@@ -2,11 +2,12 @@
 
 import { core } from "../../api/core.ts";
 import { Run, Trainer } from "../../api/index.ts";
+import { count } from "../../ui/format.ts";
 import { isBadInput } from "../../worker/serve.ts";
 import type { RunFigure, TrainFigure } from "../format/figure.ts";
 import type { ExperimentPart } from "../format/part.ts";
 import type { Named } from "../format/values.ts";
-import { count, figure as written } from "../text/numbers.ts";
+import { figure as written } from "../text/numbers.ts";
 import { type Plan, plan, planTraining, scopeOfRun } from "./plan.ts";
 import type { Scene } from "./scene.ts";
 import { listOf, mentions, Scope, type Values } from "./scope.ts";

@@ -1,3 +1,4 @@
+import { count } from "../../ui/format.ts";
 import { Message } from "../../ui/Problem.tsx";
 import { type Status, score, standing } from "../engine/marks.ts";
 import { answerTo, questionOf } from "../engine/scene.ts";
@@ -6,7 +7,7 @@ import type { Item, Material } from "../format/sheet.ts";
 import { Goals } from "../parts/Feedback.tsx";
 import { useReading } from "../parts/inputs.tsx";
 import { Inline, Markdown, Mathematics } from "../text/Markdown.tsx";
-import { count, settingsInWords } from "../text/numbers.ts";
+import { settingsInWords } from "../text/numbers.ts";
 import { useDesk } from "../work/context.ts";
 import { Leftovers } from "./Leftovers.tsx";
 import { Pins } from "./Pins.tsx";

@@ -3,8 +3,6 @@
 import { count, plain } from "../../ui/format.ts";
 import type { Settings } from "../format/values.ts";
 
-export { count };
-
 /** Any value that a formula can have. */
 export function figure(value: number, digits = 3): string {
   if (!Number.isFinite(value)) return Number.isNaN(value) ? "NaN" : value > 0 ? "∞" : "−∞";

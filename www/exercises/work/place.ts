@@ -1,6 +1,7 @@
 // The page's addresses: `#SHEET`, `#SHEET/8.1`, `#SHEET/report` and `#SHEET/figure/ID`, and the instructors' tools.
 
-import { isObject, pack, unpack } from "../../api/link.ts";
+import { isObject } from "../../api/json.ts";
+import { pack, unpack } from "../../api/link.ts";
 import { PAGES } from "../../page/pages.ts";
 import { readSheet, type Sheet } from "../format/sheet.ts";
 import { asEntry, type Entry } from "./file.ts";

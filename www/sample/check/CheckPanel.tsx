@@ -1,3 +1,4 @@
+import "./check.css";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { isTrained } from "../../api/experiment.ts";
 import { Problem } from "../../ui/Problem.tsx";

@@ -1,10 +1,10 @@
 import { useComputed } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { isBounded } from "../../api/unknown.ts";
 import { Editor } from "../../ui/Editor.tsx";
 import type { Entries } from "../../ui/Examples.tsx";
 import { Problem } from "../../ui/Problem.tsx";
 import { CODE_ENTRIES, Reference } from "../../ui/Reference.tsx";
-import { isBounded } from "../protocol.ts";
 import { Sliders } from "../Sliders.tsx";
 import type { Session } from "../session.ts";
 import { codeOf } from "./drafts.ts";
