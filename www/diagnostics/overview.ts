@@ -2,10 +2,9 @@
 
 import { extent, max } from "d3-array";
 import type { DrawsSummary, Range } from "../api/index.ts";
-import { across, drawBottomAxis, drawLeftAxis, numberAxis, type Scale, upwards } from "../plots/axes.ts";
+import { across, drawBottomAxis, drawLeftAxis, inset, numberAxis, type Scale, upwards } from "../plots/axes.ts";
 import { drawLegend } from "../plots/legend.ts";
 import { type Box, fill, line, type Point, type Surface, specks, stroke, through } from "../plots/surface.ts";
-import { inset } from "../plots/trace.ts";
 import { isDrawable } from "../plots/window.ts";
 import { compact } from "../ui/format.ts";
 

@@ -2,7 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { Masthead } from "../page/Header.tsx";
+import { Masthead } from "../page/Masthead.tsx";
 import { FileButton } from "../ui/FileButton.tsx";
 import { Message } from "../ui/Problem.tsx";
 import { markAll } from "./engine/marks.ts";

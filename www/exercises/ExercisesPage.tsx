@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
-import { keep, type Left } from "../page/pages.ts";
+import type { Left } from "../page/pages.ts";
 import { Refusal } from "../page/Refusal.tsx";
+import { keep } from "../page/storage.ts";
 import { lazy } from "../ui/lazy.tsx";
 import { useLatest } from "../worker/use-latest.ts";
 import { Actions } from "./Actions.tsx";

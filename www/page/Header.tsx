@@ -1,13 +1,10 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import icon from "../icon.svg";
 import { mounted, save } from "../plots/exports.ts";
-import { CloseButton, Dialog } from "../ui/Dialog.tsx";
 import { count } from "../ui/format.ts";
 import { lazy } from "../ui/lazy.tsx";
-import { useShown } from "../ui/restrictions.tsx";
-import { KeysHelp } from "./KeysHelp.tsx";
-import { PAGES, type PageName, wayBackTo } from "./pages.ts";
+import { Masthead } from "./Masthead.tsx";
+import type { PageName } from "./pages.ts";
 
 const TeachingLink = lazy(async () => (await import("./TeachingLink.tsx")).TeachingLink);
 
@@ -29,6 +26,7 @@ interface Props {
 /** Some chat and mail programs cut links that are longer. */
 const SAFE_LINK_LENGTH = 2000;
 
+/** The masthead of a page whose work can be shared and exported. */
 export function Header({ page, link, caveat, file, exports, help, children }: Props) {
   const isTeaching = useSignal(false);
   const shared = useSignal<{ address: string; copied: boolean } | undefined>(undefined);
@@ -105,44 +103,6 @@ export function Header({ page, link, caveat, file, exports, help, children }: Pr
         <PlotExports />
       </div>
     </Masthead>
-  );
-}
-
-/** The children are the page's own actions. */
-export function Masthead({ page, help, children }: Pick<Props, "page" | "help"> & { children: ComponentChildren }) {
-  const isHelping = useSignal(false);
-  if (!useShown()("header")) return null;
-  return (
-    <header>
-      <h1>
-        <img src={icon} alt="" width="22" height="22" />
-        <span>Mixwell</span>
-      </h1>
-      <nav aria-label="Pages">
-        {(Object.keys(PAGES) as PageName[]).map((name) => (
-          <a
-            key={name}
-            href={name === page ? undefined : wayBackTo(name)}
-            aria-current={name === page ? "page" : undefined}
-          >
-            {name}
-          </a>
-        ))}
-      </nav>
-      <div class="actions">
-        {children}
-        <button type="button" aria-haspopup="dialog" onClick={() => (isHelping.value = true)}>
-          Help
-        </button>
-      </div>
-      {isHelping.value && (
-        <Dialog label="Help" onClose={() => (isHelping.value = false)}>
-          <CloseButton />
-          {help}
-          <KeysHelp />
-        </Dialog>
-      )}
-    </header>
   );
 }
 

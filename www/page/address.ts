@@ -2,8 +2,9 @@
 
 import type { ReadonlySignal } from "@preact/signals";
 import { type LinkContents, readLink, writeLink } from "../api/link.ts";
-import { type Draft, keep, kept, type Left, type PageName } from "./pages.ts";
+import type { Draft, Left, PageName } from "./pages.ts";
 import { shelve, unshelve } from "./shelf.ts";
+import { keep, kept } from "./storage.ts";
 
 export interface Work {
   contents: LinkContents;

@@ -18,6 +18,11 @@ export function linear([from, to]: Range, start: number, length: number): Scale 
 export const across = (range: Range, box: Box): Scale => linear(range, box.left, box.width);
 export const upwards = (range: Range, box: Box): Scale => linear(range, box.top + box.height, -box.height);
 
+/** The room inside the axes of a small plot. */
+export function inset({ width, height }: Surface, { left = 48, top = 6 } = {}): Box {
+  return { left, top, width: width - left - 8, height: height - top - 34 };
+}
+
 export interface Axis {
   title: string;
   /** Each tick's pixel and text. */

@@ -3,10 +3,9 @@
 import { extent, max, min } from "d3-array";
 import type { Range } from "../api/index.ts";
 import { roughly } from "../ui/format.ts";
-import { across, drawBottomAxis, drawLeftAxis, numberAxis, upwards } from "./axes.ts";
+import { across, drawBottomAxis, drawLeftAxis, inset, numberAxis, upwards } from "./axes.ts";
 import { drawLegend } from "./legend.ts";
 import { clipped, line, type Point, type Surface } from "./surface.ts";
-import { inset } from "./trace.ts";
 
 /** Each row holds the step, the potential energy and the total. */
 export function drawEnergy(surface: Surface, rows: [number, number, number][]): void {

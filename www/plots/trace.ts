@@ -3,17 +3,12 @@
 import { extent } from "d3-array";
 import type { Range, Trace } from "../api/index.ts";
 import { compact, count } from "../ui/format.ts";
-import { across, drawBottomAxis, drawLeftAxis, numberAxis, type Scale, upwards, variableAxis } from "./axes.ts";
+import { across, drawBottomAxis, drawLeftAxis, inset, numberAxis, type Scale, upwards, variableAxis } from "./axes.ts";
 import { drawLegend } from "./legend.ts";
 import { type Box, clipped, line, type Point, type Surface } from "./surface.ts";
 import { chainColour } from "./theme.ts";
 import { isDrawable } from "./window.ts";
 import { chainsOf, correlationsOf, sentences } from "./words.ts";
-
-/** The room inside the axes of a small plot. */
-export function inset({ width, height }: Surface, { left = 48, top = 6 } = {}): Box {
-  return { left, top, width: width - left - 8, height: height - top - 34 };
-}
 
 export function drawChainLines(
   surface: Surface,

@@ -1,10 +1,9 @@
 import { useComputed } from "@preact/signals";
 import { useCallback } from "preact/hooks";
 import type { Range } from "../api/index.ts";
-import { across, drawBottomAxis, drawLeftAxis, numberAxis, upwards } from "../plots/axes.ts";
+import { across, drawBottomAxis, drawLeftAxis, inset, numberAxis, upwards } from "../plots/axes.ts";
 import { Plot } from "../plots/Plot.tsx";
 import { dot, line, type Point, type Surface } from "../plots/surface.ts";
-import { inset } from "../plots/trace.ts";
 import { courseOf } from "../plots/words.ts";
 import { Term } from "../ui/Term.tsx";
 import type { Session } from "./session.ts";

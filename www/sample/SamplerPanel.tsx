@@ -3,7 +3,7 @@ import type { SamplerChoice } from "../api/index.ts";
 import { lazy } from "../ui/lazy.tsx";
 import { Problem } from "../ui/Problem.tsx";
 import { Formulas } from "../ui/Tex.tsx";
-import { codeOf } from "./code/drafts.ts";
+import { codeOf } from "./code/code-of.ts";
 import { OpenAsCode } from "./code/OpenAsCode.tsx";
 import { chainsFor, paceFor } from "./population.ts";
 import { KindChoice, SettingControls } from "./SamplerFields.tsx";

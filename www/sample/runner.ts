@@ -5,7 +5,7 @@ import { isTrained } from "../api/experiment.ts";
 import type { Experiment, Sampler, TrainedTarget } from "../api/index.ts";
 import { INTERRUPTED, PATIENCE_MILLISECONDS, Remote } from "../worker/remote.ts";
 import type { Failure } from "../worker/serve.ts";
-import { codeOf } from "./code/drafts.ts";
+import { codeOf } from "./code/code-of.ts";
 import { Player } from "./player.ts";
 import type { Outlook, Started } from "./protocol.ts";
 import type { View } from "./view.ts";

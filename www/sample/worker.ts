@@ -6,7 +6,7 @@ import { codeVocabulary, type Experiment, Run, samplerCode, samplers, type Targe
 
 import { serve } from "../worker/serve.ts";
 import { BATCH_MILLISECONDS } from "../worker/step-until.ts";
-import { codeOf } from "./code/drafts.ts";
+import { codeOf } from "./code/code-of.ts";
 import { type Recoded, recode, rehearse } from "./code/prepare.ts";
 import { Crew } from "./crew.ts";
 import { type Handover, handoverOf, type MassSource, pointsOf } from "./handover.ts";

@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Training } from "../api/index.ts";
-import { keep, kept } from "../page/pages.ts";
+import { keep, kept } from "../page/storage.ts";
 import { TableButton } from "../table/TableButton.tsx";
 import { count } from "../ui/format.ts";
 import { NumberControl } from "../ui/NumberControl.tsx";

@@ -6,7 +6,7 @@ import { Plot } from "../plots/Plot.tsx";
 import { percent, plain, toError } from "../ui/format.ts";
 import { Term } from "../ui/Term.tsx";
 import { describeDivergence, describeLikelihood } from "./describe.ts";
-import { divergenceFigure, likelihoodFigure } from "./figures.ts";
+import { divergenceFigure, likelihoodFigure } from "./score-figures.ts";
 import type { Session } from "./session.ts";
 
 export function Scores({ session }: { session: Session }) {

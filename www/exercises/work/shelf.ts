@@ -1,21 +1,13 @@
 // Named values that are kept in the browser, and shared between its tabs.
 
 import { computed, type Signal, signal } from "@preact/signals";
+import { attempt } from "../../page/storage.ts";
 
 /** The keys that could not be written, with their shelves. Every later write tries them again. */
 const unsaved = signal(new Map<string, () => boolean>());
 export const hasUnsavedWork = computed(() => unsaved.value.size > 0);
 
-/** A browser may refuse storage altogether, or be full. */
-function attempt<Value>(use: (storage: Storage) => Value): Value | undefined {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
-  }
-}
-
-export const isStorageRefused = (): boolean => attempt((storage) => storage.length) === undefined;
+export const isStorageRefused = (): boolean => attempt("localStorage", (storage) => storage.length) === undefined;
 
 /**
  * Each value has a key of its own. So two tabs that change different answers cannot undo one another,
@@ -35,7 +27,7 @@ export class Shelf<Value> {
     this.#check = check;
     if (!place) return;
     const readAll = () => {
-      for (const key of attempt(Object.keys) ?? []) this.#read(key);
+      for (const key of attempt("localStorage", Object.keys) ?? []) this.#read(key);
     };
     readAll();
     addEventListener("storage", ({ key }) => key && this.#read(key));
@@ -60,7 +52,7 @@ export class Shelf<Value> {
     if (!this.#prefix) return;
     const key = this.#prefix + name;
     const write = () =>
-      attempt((storage) => {
+      attempt("localStorage", (storage) => {
         if (value === undefined) storage.removeItem(key);
         else storage.setItem(key, JSON.stringify(value));
         return true;
@@ -82,7 +74,7 @@ export class Shelf<Value> {
 
   #read(key: string): void {
     if (!this.#prefix || !key.startsWith(this.#prefix) || unsaved.peek().has(key)) return;
-    const stored = attempt((storage) => JSON.parse(storage.getItem(key) ?? "null") ?? undefined);
+    const stored = attempt("localStorage", (storage) => JSON.parse(storage.getItem(key) ?? "null") ?? undefined);
     this.#show(key.slice(this.#prefix.length), stored === undefined ? undefined : this.#check(stored));
   }
 }

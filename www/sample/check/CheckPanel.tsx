@@ -3,7 +3,7 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { isTrained } from "../../api/experiment.ts";
 import { Problem } from "../../ui/Problem.tsx";
 import { Verdict } from "../../verdict/Verdict.tsx";
-import { codeOf } from "../code/drafts.ts";
+import { codeOf } from "../code/code-of.ts";
 import { EDITABLE } from "../code/OpenAsCode.tsx";
 import type { Session } from "../session.ts";
 import { Checker } from "./checker.ts";

@@ -7,7 +7,7 @@ import { Problem } from "../../ui/Problem.tsx";
 import { CODE_ENTRIES, Reference } from "../../ui/Reference.tsx";
 import { Sliders } from "../Sliders.tsx";
 import type { Session } from "../session.ts";
-import { codeOf } from "./drafts.ts";
+import { codeOf } from "./code-of.ts";
 import { EDITABLE, openAsCode } from "./OpenAsCode.tsx";
 
 /** Any faster, and values could not be read before they changed. */

@@ -2,8 +2,7 @@
 
 import { signal } from "@preact/signals";
 import type { SamplerChoice } from "../../api/index.ts";
-
-export const codeOf = ({ code }: SamplerChoice): string | undefined => (typeof code === "string" ? code : undefined);
+import { codeOf } from "./code-of.ts";
 
 /** Both are by the sampler's kind. */
 export class CodeDrafts {

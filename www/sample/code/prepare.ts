@@ -1,7 +1,7 @@
 // In the worker: what has to be done before a run whose code, or whose code's target, has changed.
 
 import { describeCode, type Experiment, Run, type Slider, samplerCode } from "../../api/index.ts";
-import { codeOf } from "./drafts.ts";
+import { codeOf } from "./code-of.ts";
 
 export interface Recoded {
   /** The sliders of the code that was running, and those of its target. */

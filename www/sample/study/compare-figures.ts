@@ -6,6 +6,7 @@ import {
   across,
   drawBottomAxis,
   drawLeftAxis,
+  inset,
   logAxis,
   logarithmic,
   numberAxis,
@@ -15,7 +16,7 @@ import {
 import { drawLegend } from "../../plots/legend.ts";
 import { type Box, clipped, dot, label, line, type Point, type Surface, specks } from "../../plots/surface.ts";
 import { chainColour } from "../../plots/theme.ts";
-import { drawChainLines, inset } from "../../plots/trace.ts";
+import { drawChainLines } from "../../plots/trace.ts";
 import { scaled } from "../../plots/window.ts";
 import { compact } from "../../ui/format.ts";
 import { drawAbsence, drawPicture, heightOf, unionOf } from "./pictures.ts";

@@ -7,6 +7,7 @@ import {
   across,
   drawBottomAxis,
   drawLeftAxis,
+  inset,
   logAxis,
   logarithmic,
   numberAxis,
@@ -17,7 +18,6 @@ import { curvePen } from "../../plots/histogram.ts";
 import { drawLegend, type Entry } from "../../plots/legend.ts";
 import { type Box, dot, label, line, type Point, type Surface } from "../../plots/surface.ts";
 import { chainColour } from "../../plots/theme.ts";
-import { inset } from "../../plots/trace.ts";
 import { scaled } from "../../plots/window.ts";
 import { plain } from "../../ui/format.ts";
 import { drawAbsence, drawPicture, heightOf, LOG_DECADES, unionOf } from "./pictures.ts";
