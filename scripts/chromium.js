@@ -1,7 +1,4 @@
-// Finds the browser that the tests and the benchmark drive.
-
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { findProgram } from "./find-program.js";
 import { fail } from "./tools.js";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
@@ -12,10 +9,8 @@ const USUAL_PLACES = [
 ];
 
 export function findChromium() {
-  const onPath = (process.env.PATH ?? "").split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
-  const candidates = process.env.CHROMIUM ? [process.env.CHROMIUM] : [...onPath, ...USUAL_PLACES];
   return (
-    candidates.find((path) => existsSync(path)) ??
+    findProgram(process.env.CHROMIUM, NAMES, USUAL_PLACES) ??
     fail(
       "No Chromium or Chrome was found, and the browser tests need one. Install it (on Debian, " +
         "`apt-get install chromium`; elsewhere, from https://www.google.com/chrome), or set CHROMIUM to its path.",

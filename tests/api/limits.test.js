@@ -6,11 +6,11 @@ import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { checkFormula, Draws, describeTarget, fromLink, init, Run, readTable, Trainer } from "mixwell";
 import { expect, test } from "vitest";
 import { readFile, unpack } from "../../lib/api/link.js";
+import { many } from "../inputs.js";
 
 await init();
 
 const MANUAL = readFileSync("docs/limits.md", "utf8");
-const many = (length, make) => Array.from({ length }, (_, at) => make(at));
 const WIDE = "param z[1000]\nz ~ normal(0, 1)";
 const run = (fields) => new Run({ target: "param z[3]\nz ~ normal(0, 1)", sampler: { kind: "mala" }, ...fields });
 const read = (target, data) => describeTarget({ target, data });

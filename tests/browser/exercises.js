@@ -1,10 +1,9 @@
 // What the browser tests do on the Exercises page.
 
 import { readFileSync } from "node:fs";
-import { readFile } from "node:fs/promises";
 import { expect } from "vitest";
 import { readSheet } from "../../www/exercises/format/sheet.ts";
-import { browserOf, button, enter } from "./page.js";
+import { browserOf, button, downloaded, enter } from "./page.js";
 
 export const shipped = (id) => readSheet(readFileSync(`www/exercises/sheets/${id}.md`, "utf8"));
 export const partOn = (page, number) => page.getByRole("region", { name: `Part ${number}`, exact: true });
@@ -14,10 +13,7 @@ export const markOf = (page, number) =>
 export const scoreOn = (page) =>
   expect.poll(() => page.getByTestId("score").first().textContent(), { timeout: 120_000 });
 
-export async function saved(page, name) {
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
-  return readFile(await download.path(), "utf8");
-}
+export const saved = async (page, name) => String(await downloaded(page, button(page, name)));
 
 /** `files` maps each name to its text. */
 export async function upload(page, name, files) {

@@ -2,10 +2,9 @@
 
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { chromium } from "playwright-core";
 import sirv from "sirv";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
-import { findChromium } from "../../scripts/chromium.js";
+import { BROWSERS } from "./browsers.js";
 import { LAPTOP } from "./site.js";
 
 /** `folders` maps each path to a built site, and may be changed. `intercept` returns true if it has answered. */
@@ -31,7 +30,7 @@ export async function host(folders, intercept = () => false) {
 export function useDevices() {
   let browser;
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: findChromium() });
+    browser = await BROWSERS.chromium.start();
   });
   afterAll(() => browser.close());
   return async () => {

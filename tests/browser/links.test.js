@@ -1,21 +1,18 @@
 // Links from earlier releases, and links that were made to do harm.
 
 import { readFileSync } from "node:fs";
-import { deflateSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { ENGINE } from "../../lib/api/engine.js";
 import { readLink, writeLink } from "../../lib/api/link.js";
 import links from "../fixtures/links-v1.json";
+import { many, packed } from "../inputs.js";
 import { markOf, upload } from "./exercises.js";
 import { alert, button, drop, enter, field, iteration, useSite } from "./page.js";
 
 const open = useSite();
 const [earlier] = links;
 const notice = (page) => page.getByText(/made by an earlier version of Mixwell.*draws may differ/);
-const packed = (contents) =>
-  `#v1.${deflateSync(typeof contents === "string" ? contents : JSON.stringify(contents)).toString("base64url")}`;
 const go = (page, hash) => page.evaluate((hash) => location.assign(hash), hash);
-const many = (length, make) => Array.from({ length }, (_, at) => make(at));
 
 test.each([
   ["Sample", earlier.sample, "chains"],

@@ -1,18 +1,18 @@
 // The site with its host stopped, and across releases.
 
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { strToU8, unzipSync, zipSync } from "fflate";
 import { build } from "vite";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { readLink, writeLink } from "../../lib/api/link.js";
+import { scratchFolder } from "../package/shell.js";
 import { answerBox, markOf, saved, shipped } from "./exercises.js";
 import { host, stored, useDevices } from "./host.js";
 import { button, choose, exported, field, iteration } from "./page.js";
 
 const newDevice = useDevices();
-const scratch = mkdtempSync(join(tmpdir(), "mixwell-"));
+const scratch = scratchFolder();
 const [FIRST, SECOND] = ["dist", join(scratch, "second")];
 const SLOW = { experiment: { target: "logp = -x^4", sampler: { kind: "mala" } }, view: { speed: 1 } };
 
@@ -60,7 +60,6 @@ beforeAll(async () => {
   const rolldownOptions = { output: { ...names, assetFileNames: "assets/2-[hash][extname]" } };
   await build({ logLevel: "error", build: { outDir: SECOND, rolldownOptions }, worker: { rolldownOptions } });
 });
-afterAll(() => rmSync(scratch, { recursive: true }));
 
 test("after one visit, everything works with the host stopped", async () => {
   const { origin, requests, stop } = await host({ "/course/": FIRST });

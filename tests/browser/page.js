@@ -48,14 +48,16 @@ export async function drop(page, name, text) {
   await page.dispatchEvent("main", "drop", { dataTransfer });
 }
 
+/** The bytes of the file that a click on `control` saves. */
+export async function downloaded(page, control) {
+  const [download] = await Promise.all([page.waitForEvent("download"), control.click()]);
+  return readFile(await download.path());
+}
+
 /** The file that an entry of the Export menu saves. */
 export async function exported(page, entry) {
   await button(page, "Export").click();
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name: entry }).click(),
-  ]);
-  return readFile(await download.path());
+  return downloaded(page, page.getByRole("button", { name: entry }));
 }
 
 /** How far the page scrolls sideways. */

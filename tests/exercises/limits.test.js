@@ -5,8 +5,8 @@ import { expect, test } from "vitest";
 import { readSheet } from "../../www/exercises/format/sheet.ts";
 import { toHtml } from "../../www/exercises/text/to-html.ts";
 import { readWork } from "../../www/exercises/work/file.ts";
+import { many } from "../inputs.js";
 
-const many = (length, make) => Array.from({ length }, (_, at) => make(at));
 const block = (kind, id, ...fields) => [`\`\`\`{${kind}} ${id}`, ...fields.flat(), "```"].join("\n");
 const figure = (id, ...fields) => block("figure", id, "caption: A figure.", "show: plot", ...fields);
 const hinted = (id, hints) =>

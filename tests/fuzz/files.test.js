@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { deflateSync } from "node:zlib";
 import fc from "fast-check";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { expect } from "vitest";
@@ -13,13 +12,13 @@ import { readSheet } from "../../www/exercises/format/sheet.ts";
 import { toHtml } from "../../www/exercises/text/to-html.ts";
 import { picturesOf, readWork, writeWork } from "../../www/exercises/work/file.ts";
 import { Work } from "../../www/exercises/work/work.ts";
+import { packed } from "../inputs.js";
 import { mutatedBytes, mutatedJson, mutatedText } from "./mutations.js";
 import { property, unlessRefused } from "./support.js";
 
 await init();
 
 const fixture = (name) => readFileSync(`tests/fixtures/${name}`, "utf8");
-const packed = (text) => `#v1.${deflateSync(text).toString("base64url")}`;
 const textsOf = (values) =>
   fc.oneof(
     mutatedJson(values).map((value) => JSON.stringify(value)),

@@ -3,7 +3,7 @@ import { useEffect, useMemo } from "preact/hooks";
 import type { DrawsSummary, DrawsTable } from "../api/index.ts";
 import { count } from "../ui/format.ts";
 import { Problem } from "../ui/Problem.tsx";
-import { crashed, INTERRUPTED, Remote } from "../worker/remote.ts";
+import { explained, INTERRUPTED, Remote } from "../worker/remote.ts";
 import type { Failure } from "../worker/serve.ts";
 import { DiagnosticsPanel } from "./DiagnosticsPanel.tsx";
 import { FindingNote } from "./FindingNote.tsx";
@@ -16,8 +16,7 @@ function open(table: DrawsTable) {
     () => new Worker(new URL("./worker.ts", import.meta.url), { type: "module", name: "file" }),
   );
   const [summary, problem] = [signal<DrawsSummary | undefined>(undefined), signal<string | undefined>(undefined)];
-  const fail = (failure: Failure) =>
-    (problem.value = (failure.fatal ? crashed(failure, "Open the file again.") : failure).message);
+  const fail = (failure: Failure) => (problem.value = explained(failure, "Open the file again.").message);
   const opened = worker.call("open", table).then((found) => (summary.value = found));
   const inspected = (plots: Focus["plots"]): Inspected => {
     const [focus, inspection] = [signal<Focus>({ plots }), signal<Inspection | undefined>(undefined)];

@@ -13,6 +13,9 @@ export function isDrawable(range: unknown): range is Range {
   return to - from > Math.max(1e-300, 1e-13 * Math.abs(to)) && to - from < 1e302;
 }
 
+/** A range this wide is best moved through by ratios. */
+export const suitsLogScale = ([low, high]: Range): boolean => low > 0 && high > 20 * low;
+
 export function scaled([from, to]: Range, factor: number, about = (from + to) / 2): Range {
   return [about + (from - about) * factor, about + (to - about) * factor];
 }

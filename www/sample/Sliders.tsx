@@ -1,4 +1,5 @@
 import type { Slider } from "../api/index.ts";
+import { suitsLogScale } from "../plots/window.ts";
 import { NumberControl } from "../ui/NumberControl.tsx";
 import { Tex } from "../ui/Tex.tsx";
 import type { Session } from "./session.ts";
@@ -19,7 +20,7 @@ export function Sliders({ session, sliders, steps }: { session: Session; sliders
           value={values.get(name) ?? written}
           range={[low, high]}
           whole={whole}
-          logarithmic={steps && low > 0 && high > 20 * low}
+          logarithmic={steps && suitsLogScale([low, high])}
           onChange={(value) =>
             session.change("sliders", `slider ${name}`, { sliders: Object.fromEntries([...values, [name, value]]) })
           }

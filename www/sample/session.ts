@@ -8,7 +8,7 @@ import { experimentIn, type LinkContents, TABLE_LEFT_OUT } from "../api/link.ts"
 import type { Addressed, Work } from "../page/address.ts";
 import type { Draft } from "../page/pages.ts";
 import type { Overlay } from "../plots/histogram.ts";
-import { crashed, INTERRUPTED, TRY_RESET } from "../worker/remote.ts";
+import { crashed, explained, INTERRUPTED, TRY_RESET } from "../worker/remote.ts";
 import type { Failure } from "../worker/serve.ts";
 import { type Change, Changes, type Source } from "./changes.ts";
 import { CodeDrafts } from "./code/drafts.ts";
@@ -277,7 +277,7 @@ export class Session implements Addressed {
     }
     this.#changes.finish();
     if (failure.message === INTERRUPTED) this.player.stop();
-    else if (source === "link") this.refuse(failure.fatal ? crashed(failure) : failure);
+    else if (source === "link") this.refuse(explained(failure));
     else if (failure.fatal && (source === "text" || source === "code")) {
       // As with any other error in it, the typing is kept as a draft, and the last good version runs.
       this.#report({ [source]: crashed(failure) });

@@ -1,7 +1,8 @@
 import "./table.css";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Table, TableOptions } from "../api/index.ts";
 import { Dialog } from "../ui/Dialog.tsx";
+import { FileButton } from "../ui/FileButton.tsx";
 import { count } from "../ui/format.ts";
 import { Message, Problem } from "../ui/Problem.tsx";
 import { Preview } from "./Preview.tsx";
@@ -40,7 +41,6 @@ function useOutcome(request: Request | undefined): Outcome & { busy: boolean } {
 }
 
 export function TableDialog({ file, onFile, onUse, onClose }: Props) {
-  const picker = useRef<HTMLInputElement>(null);
   const [text, setText] = useState("");
   const [request, setRequest] = useState<Request & { file: File }>();
   const [names, setNames] = useState<Names>(new Map());
@@ -81,19 +81,8 @@ export function TableDialog({ file, onFile, onUse, onClose }: Props) {
       <h2>Read a table</h2>
       <div class="ways">
         <div class="target">
-          <button type="button" onClick={() => picker.current?.click()}>
-            Choose a file…
-          </button>
+          <FileButton onChoose={([file]) => file && onFile(file)}>Choose a file…</FileButton>
           <span class="hint">or drop one anywhere: CSV, TSV, text or xlsx. It is read on this device.</span>
-          <input
-            ref={picker}
-            type="file"
-            hidden
-            onChange={({ currentTarget }) => {
-              if (currentTarget.files?.[0]) onFile(currentTarget.files[0]);
-              currentTarget.value = "";
-            }}
-          />
         </div>
         <textarea
           aria-label="Pasted cells"

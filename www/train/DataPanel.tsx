@@ -1,7 +1,8 @@
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Training } from "../api/index.ts";
 import { keep, kept } from "../page/storage.ts";
 import { TableButton } from "../table/TableButton.tsx";
+import { FileButton } from "../ui/FileButton.tsx";
 import { count } from "../ui/format.ts";
 import { NumberControl } from "../ui/NumberControl.tsx";
 import { Problem } from "../ui/Problem.tsx";
@@ -16,7 +17,6 @@ export function DataPanel({ session }: { session: Session }) {
   const { dataset, points, strokes, data } = session.running.value?.training ?? {};
   const datasets = session.options.value?.datasets ?? [];
   const problem = session.problem.value;
-  const picker = useRef<HTMLInputElement>(null);
   // Looking at another data set must not cost the student a painting or a table.
   const own = useMemo<Pick<Training, "strokes" | "data">>(() => ({ strokes: kept("painting") }), []);
   useEffect(() => {
@@ -117,19 +117,9 @@ export function DataPanel({ session }: { session: Session }) {
         <TableButton onUse={(table, title) => chooseColumns(firstChoice(table, title))} claim={claimWeights}>
           Use your own table…
         </TableButton>
-        <button type="button" class="quiet" onClick={() => picker.current?.click()}>
+        <FileButton class="quiet" accept=".json" onChoose={([file]) => file && session.load(file)}>
           Open saved weights…
-        </button>
-        <input
-          ref={picker}
-          type="file"
-          accept=".json"
-          hidden
-          onChange={({ currentTarget }) => {
-            if (currentTarget.files?.[0]) session.load(currentTarget.files[0]);
-            currentTarget.value = "";
-          }}
-        />
+        </FileButton>
       </div>
       <Problem message={problem?.source === "data" ? problem.message : undefined} />
     </section>

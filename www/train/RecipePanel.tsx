@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Numbers, SettingValue, Training, TrainingSetting } from "../api/index.ts";
+import { suitsLogScale } from "../plots/window.ts";
 import { NumberControl } from "../ui/NumberControl.tsx";
 import { Problem } from "../ui/Problem.tsx";
 import { readNumbers } from "../ui/read-number.ts";
@@ -165,7 +166,7 @@ function SettingControl({ setting: { label, symbol, summary, form }, value, onCh
       }
       value={[...new Set(numbers)]}
       range={form.range}
-      logarithmic={form.range[0] > 0 && form.range[1] > 20 * form.range[0]}
+      logarithmic={suitsLogScale(form.range)}
       whole={form.kind === "whole"}
       read={form.kind === "point" ? readNumbers : undefined}
       onChange={onChange}

@@ -7,7 +7,7 @@ import { textOf } from "../api/json.ts";
 import type { LinkContents } from "../api/link.ts";
 import type { Addressed, Work } from "../page/address.ts";
 import type { Draft } from "../page/pages.ts";
-import { crashed, INTERRUPTED, PATIENCE_MILLISECONDS, Remote, TRY_RESET } from "../worker/remote.ts";
+import { explained, INTERRUPTED, PATIENCE_MILLISECONDS, Remote, TRY_RESET } from "../worker/remote.ts";
 import type { Failure } from "../worker/serve.ts";
 import { fromTheStart, type Picture, type Request, type Scores, type Started, type Update } from "./protocol.ts";
 import { FIRST_VISIT, readView, type View } from "./view.ts";
@@ -224,7 +224,7 @@ export class Session implements Addressed {
   }
 
   #fail(source: Source, failure: Failure): undefined {
-    const { message } = failure.fatal ? crashed(failure, source === "link" ? "" : TRY_RESET) : failure;
+    const { message } = explained(failure, source === "link" ? "" : TRY_RESET);
     if (failure.fatal) this.#hasTrainer = false;
     if (failure.message === INTERRUPTED) return;
     const draft = (source === "code" || source === "loss") && this.drafts.peek()[source];

@@ -2,18 +2,18 @@ import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
 
 interface Props {
-  accept: string;
+  class?: string;
+  accept?: string;
   multiple?: boolean;
-  primary?: boolean;
   onChoose(files: File[]): void;
   children: ComponentChildren;
 }
 
-export function FileButton({ accept, multiple, primary, onChoose, children }: Props) {
+export function FileButton({ class: look, accept, multiple, onChoose, children }: Props) {
   const input = useRef<HTMLInputElement>(null);
   return (
     <>
-      <button type="button" class={primary ? "primary" : undefined} onClick={() => input.current?.click()}>
+      <button type="button" class={look} onClick={() => input.current?.click()}>
         {children}
       </button>
       <input

@@ -72,4 +72,8 @@ export function crashed({ message }: Failure, advice = ""): Failure {
   };
 }
 
+/** Any failure in words for the student. Bad input is in such words already. */
+export const explained = (failure: Failure, advice?: string): Failure =>
+  failure.fatal ? crashed(failure, advice) : failure;
+
 export const TRY_RESET = "Press Reset to start the run again.";

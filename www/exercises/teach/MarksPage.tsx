@@ -66,7 +66,7 @@ export function MarksPage() {
         nothing is uploaded. For a sheet of your own, choose its Markdown file too.
       </p>
       <p class="tools">
-        <FileButton accept=".json,.md,.markdown,.txt" multiple primary onChoose={load}>
+        <FileButton accept=".json,.md,.markdown,.txt" multiple class="primary" onChoose={load}>
           Choose files…
         </FileButton>
         {ids.length > 0 && (

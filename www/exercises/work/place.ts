@@ -5,7 +5,7 @@ import { pack, unpack } from "../../api/link.ts";
 import { PAGES } from "../../page/pages.ts";
 import { readSheet, type Sheet } from "../format/sheet.ts";
 import { asEntry, type Entry } from "./file.ts";
-import { Shelf } from "./shelf.ts";
+import { asText, Shelf } from "./shelf.ts";
 
 /** Each is fetched when it is needed. */
 export const SHIPPED = new Map([
@@ -21,7 +21,7 @@ export interface Opened {
 }
 
 /** The addresses of other sheets that have been opened here, by id. */
-export const visited = new Shelf("sheet", (stored) => (typeof stored === "string" ? stored : undefined));
+export const visited = new Shelf("sheet", asText);
 
 const opened = new Map<string, Promise<Opened>>();
 

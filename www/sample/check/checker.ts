@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import type { SamplerQuestion, SamplerVerdict } from "../../api/index.ts";
-import { crashed, INTERRUPTED, Remote } from "../../worker/remote.ts";
+import { explained, INTERRUPTED, Remote } from "../../worker/remote.ts";
 import type { Failure } from "../../worker/serve.ts";
 import type { CheckWorker } from "./worker.ts";
 
@@ -27,7 +27,7 @@ export class Checker {
     } catch (error) {
       const failure = error as Failure;
       if (failure.message === INTERRUPTED) return;
-      this.answer.value = { question, failure: failure.fatal ? crashed(failure) : failure };
+      this.answer.value = { question, failure: explained(failure) };
     }
     this.isBusy.value = false;
   }

@@ -1,5 +1,5 @@
 import "./study.css";
-import { useComputed, useSignal } from "@preact/signals";
+import { useComputed } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import type { SamplerChoice } from "../../api/index.ts";
 import { MEANINGS } from "../../diagnostics/meanings.ts";
@@ -19,6 +19,7 @@ import { type ComparisonPlan, type Contender, MOST_CONTENDERS, MOST_COST } from 
 import { costReader } from "./read-cost.ts";
 import { StudyProgress } from "./StudyProgress.tsx";
 import type { Study } from "./study.ts";
+import { useLabels } from "./use-labels.ts";
 import { picturedNames, useStudy } from "./use-study.ts";
 
 /** The experiment's slider values, split into the target's and those of the sampler's code. */
@@ -73,9 +74,7 @@ export function ComparePanel({ session }: { session: Session }) {
     const title = session.samplers.value.find(({ kind }) => kind === sampler.kind)?.title ?? sampler.kind;
     return `${"ABCD"[at]}. ${/\((\w+)\)/.exec(title)?.[1] ?? title}`;
   });
-  const labels = useSignal<Omit<Comparison, "results">>({ titles, shown });
-  const latest = { titles, shown, other: target?.unknowns.find(({ name }) => name !== shown)?.name };
-  if (JSON.stringify(latest) !== JSON.stringify(labels.peek())) labels.value = latest;
+  const labels = useLabels({ titles, shown, other: target?.unknowns.find(({ name }) => name !== shown)?.name });
   const figures = useMemo(() => {
     const figure = figureOf((): Comparison => ({ ...labels.value, results: study.results.value }));
     const alike = "Each sampler’s draws at the same cost and on the same axes, with the trace of its first chain.";

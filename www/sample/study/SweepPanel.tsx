@@ -1,5 +1,5 @@
 import "./study.css";
-import { useComputed, useSignal } from "@preact/signals";
+import { useComputed } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import { MEANINGS } from "../../diagnostics/meanings.ts";
 import { Figure, figureOf } from "../../plots/Figure.tsx";
@@ -20,6 +20,7 @@ import { StudyProgress } from "./StudyProgress.tsx";
 import { SweepTable } from "./SweepTable.tsx";
 import { drawCurves, drawGrid, gridOf, type Sweep } from "./sweep-figures.ts";
 import type { Outcome } from "./trial.ts";
+import { useLabels } from "./use-labels.ts";
 import { picturedNames, useStudy } from "./use-study.ts";
 
 const [FOR_HISTOGRAMS, FOR_CURVES] = [4, 12];
@@ -57,8 +58,7 @@ export function SweepPanel({ session }: { session: Session }) {
     isLog,
     knobs: knobs.map((knob) => ({ title: offerFor(offers, knob)?.title ?? "", values: isTooLarge ? [] : knob.values })),
   };
-  const labels = useSignal<Omit<Sweep, "results">>(latest);
-  if (JSON.stringify(latest) !== JSON.stringify(labels.peek())) labels.value = latest;
+  const labels = useLabels(latest);
   const figures = useMemo(() => {
     const figure = figureOf((): Sweep => ({ ...labels.value, results: study.results.value }));
     const curve = (title: string, meaning: string, axis: string, of: (outcome: Outcome) => number, most?: number) =>

@@ -2,6 +2,7 @@
 
 import { cross, ticks } from "d3-array";
 import type { Experiment, Range } from "../../api/index.ts";
+import { suitsLogScale } from "../../plots/window.ts";
 import { populationOf } from "../population.ts";
 import type { Session } from "../session.ts";
 import type { Knob } from "./plans.ts";
@@ -40,7 +41,7 @@ export function offersOf(session: Session): Offer[] {
       : []),
     ...[...sliders.values()].map(({ name, low, high, whole }): Offer => {
       const title = numeric.some(({ label }) => label === name) ? `slider ${name}` : name;
-      return { of: "slider", name, title, range: [low, high], logarithmic: low > 0 && high > 20 * low, whole };
+      return { of: "slider", name, title, range: [low, high], logarithmic: suitsLogScale([low, high]), whole };
     }),
   ];
 }

@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { isOutOfMemory } from "../../worker/memory.ts";
-import { crashed, INTERRUPTED, Remote } from "../../worker/remote.ts";
+import { explained, INTERRUPTED, Remote } from "../../worker/remote.ts";
 import type { Failure } from "../../worker/serve.ts";
 import type { Outcome, TrialPlan } from "./trial.ts";
 import type { TrialWorker } from "./worker.ts";
@@ -93,6 +93,6 @@ async function* perform(worker: Remote<TrialWorker>, plan: TrialPlan): AsyncGene
     }
   } catch (thrown) {
     const failure = thrown as Failure;
-    yield { done: 1, outcome: undefined, problem: (failure.fatal ? crashed(failure) : failure).message };
+    yield { done: 1, outcome: undefined, problem: explained(failure).message };
   }
 }

@@ -18,7 +18,7 @@ import { curvePen } from "../../plots/histogram.ts";
 import { drawLegend, type Entry } from "../../plots/legend.ts";
 import { type Box, dot, label, line, type Point, type Surface } from "../../plots/surface.ts";
 import { chainColour } from "../../plots/theme.ts";
-import { scaled } from "../../plots/window.ts";
+import { scaled, suitsLogScale } from "../../plots/window.ts";
 import { plain } from "../../ui/format.ts";
 import { drawAbsence, drawPicture, heightOf, LOG_DECADES, unionOf } from "./pictures.ts";
 import type { Result } from "./study.ts";
@@ -128,7 +128,7 @@ export function drawCurves(
     isDoubtful: Boolean(outcome?.summary.findings.length),
   }));
   const [low = 0, high = 0] = extent(first.values);
-  const isLog = low > 0 && high > 20 * low;
+  const isLog = suitsLogScale([low, high]);
   const span: Range = isLog ? [low / 1.15, high * 1.15] : low < high ? scaled([low, high], 1.06) : [low - 1, high + 1];
   const finite = points.filter(({ height }) => Number.isFinite(height));
   const range: Range = [
