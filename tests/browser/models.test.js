@@ -3,7 +3,20 @@ import { fromLink, init, Run } from "mixwell";
 import { expect, test } from "vitest";
 import { readLink, writeLink } from "../../lib/api/link.js";
 import { OSCILLATOR } from "../../www/sample/models.ts";
-import { alert, button, choose, drop, enter, exported, field, findings, inAddress, tab, useSite } from "./page.js";
+import {
+  alert,
+  button,
+  choose,
+  downloaded,
+  drop,
+  enter,
+  exported,
+  field,
+  findings,
+  inAddress,
+  tab,
+  useSite,
+} from "./page.js";
 
 const open = useSite();
 const finished = (page, runs) => page.getByText(`Finished: ${runs} of ${runs} runs`).waitFor();
@@ -144,16 +157,13 @@ test("a table too large for a link survives a reload, and travels as a file", as
   await page.reload();
   await page.getByText("30,000 rows").waitFor();
   await button(page, "Share").click();
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    button(page, "Save the experiment as a file").click(),
-  ]);
+  const file = await downloaded(page, button(page, "Save the experiment as a file"));
 
   await alert(await open(new URL(page.url()).hash)).toMatch(/not stored in this browser/);
   const other = await open();
   await button(other, "Open data, draws or an experiment…").waitFor();
   await drop(other, "broken.json", "{");
   await alert(other).toMatch(/damaged/);
-  await drop(other, "shared.json", readFileSync(await download.path(), "utf8"));
+  await drop(other, "shared.json", String(file));
   await other.getByText("30,000 rows").waitFor();
 });
