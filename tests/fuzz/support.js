@@ -24,7 +24,7 @@ export function property(name, runs, arbitrary, holds) {
 }
 
 /** A refusal is a plain Error whose message is one or more sentences, with nothing of our insides in it. */
-export function expectRefusal(error) {
+function expectRefusal(error) {
   if (error?.name !== "Error") throw error;
   expect(error.message).toMatch(/^.{8,2000}[.?]$/s);
   expect(error.message).not.toMatch(/\[object |recursive use|null pointer/);

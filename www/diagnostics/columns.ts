@@ -70,7 +70,7 @@ export function evidenceOf({ logEvidence = Number.NaN, logEvidenceError = Number
   return Number.isNaN(logEvidence) ? "–" : `${write(logEvidence)} ± ${write(logEvidenceError)}`;
 }
 
-export interface Total {
+interface Total {
   title: string;
   meaning: string;
   value: string;

@@ -4,7 +4,7 @@ import type { Part, Story } from "../api/index.ts";
 import type { Curve } from "./histogram.ts";
 import { arrow, dot, fill, label, line, type Point, type Surface, stroke, through } from "./surface.ts";
 
-export interface Figure {
+interface Figure {
   points: Point[];
   heights: number[];
   /** How much of it has been told, from 0 to 1. */

@@ -5,7 +5,7 @@ import { download } from "../ui/download.ts";
 import { type Drawing, paint, type Size } from "./surface.ts";
 import { type Theme, theme } from "./theme.ts";
 
-export interface Mounted {
+interface Mounted {
   title: string;
   canvas: HTMLCanvasElement;
   drawing: Drawing;
@@ -32,7 +32,7 @@ function sizeOf({ canvas }: Mounted): Size {
   return { width: canvas.clientWidth || 480, height: canvas.clientHeight || 300 };
 }
 
-export async function svgOf(plot: Mounted, colours = theme.peek()): Promise<string> {
+async function svgOf(plot: Mounted, colours = theme.peek()): Promise<string> {
   const { toSvg } = await import("./svg.ts");
   return toSvg(plot.title, sizeOf(plot), colours, plot.drawing, plot.describe());
 }

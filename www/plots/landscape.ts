@@ -12,7 +12,7 @@ const FAINTEST_ENERGY = 14;
 const FIELD_ARROW_PIXELS = 22;
 
 /** Where a landscape's value lies on the colour ramp: 0 is deepest and 1 faintest. */
-export type Shading = (value: number) => number;
+type Shading = (value: number) => number;
 
 /** The shade of a normal then changes evenly with distance. */
 export const BY_ENERGY: Shading = (energy) => Math.min(1, Math.sqrt(energy / FAINTEST_ENERGY));
@@ -104,7 +104,7 @@ export function drawColourBar(surface: Surface, title: string, ticks: Iterable<n
   }
 }
 
-export interface Ground {
+interface Ground {
   names: string[];
   landscape?: Landscape;
   field?: Float64Array;

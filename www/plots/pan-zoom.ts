@@ -5,7 +5,7 @@ import type { Box, Point } from "./surface.ts";
 import { isDrawable, scaled } from "./window.ts";
 
 /** A window, and where on the canvas it is drawn. */
-export interface Framing {
+interface Framing {
   window: readonly Range[];
   plot: Box;
 }

@@ -15,7 +15,7 @@ function partly(points: Point[], share: number): Point[] {
 }
 
 /** Accepted is a ring and rejected a cross, so that colour is not needed to tell them apart. */
-export function drawVerdict(surface: Surface, [x, y]: Point, accepted: boolean, colour: string): void {
+function drawVerdict(surface: Surface, [x, y]: Point, accepted: boolean, colour: string): void {
   const trace = () => {
     if (accepted) return surface.context.arc(x, y, 9, 0, 2 * Math.PI);
     for (const side of [-6, 6])

@@ -129,7 +129,7 @@ export function dot(surface: Surface, [x, y]: Point, radius: number, colour: str
   if (rim) stroke(surface, { colour: rim, width: 1.5 }, circle);
 }
 
-export interface Lettering {
+interface Lettering {
   align?: CanvasTextAlign;
   baseline?: CanvasTextBaseline;
   colour?: string;

@@ -12,7 +12,7 @@ import type { Handover } from "./handover.ts";
 import { populationIn } from "./population.ts";
 import type { Session } from "./session.ts";
 
-export interface Fields {
+interface Fields {
   session: Session;
   choice: SamplerChoice;
   /** What tuning has made of the settings that were left out. */
@@ -23,7 +23,7 @@ export interface Fields {
   onChange(choice: SamplerChoice, key: string): void;
 }
 
-export function firstChoice({ kind, settings }: Sampler): SamplerChoice {
+function firstChoice({ kind, settings }: Sampler): SamplerChoice {
   const required = settings.flatMap(({ name, fallback }) =>
     "suggested" in fallback && fallback.suggested ? [[name, fallback.suggested]] : [],
   );

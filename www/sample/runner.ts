@@ -11,7 +11,7 @@ import type { Outlook, Started } from "./protocol.ts";
 import type { View } from "./view.ts";
 import type { SampleWorker } from "./worker.ts";
 
-export interface Start {
+interface Start {
   experiment: Experiment;
   /** The run that this one is a change of. */
   before?: Started;

@@ -14,7 +14,7 @@ import { FIRST_VISIT, readView, type View } from "./view.ts";
 import type { TrainWorker } from "./worker.ts";
 
 /** Where a change came from, and so where its error is shown. */
-export type Source = "link" | "data" | "settings" | "plot" | OwnField;
+type Source = "link" | "data" | "settings" | "plot" | OwnField;
 /** The parts of a training that a student can write. */
 export type OwnField = (typeof OWN_FIELDS)[number];
 const OWN_FIELDS = ["code", "loss"] as const;

@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Failure } from "./serve.ts";
 
-export interface Latest<Value> {
+interface Latest<Value> {
   /** The last that succeeded. It stays while the next is on its way, or has failed. */
   value?: Value;
   failure?: Failure;

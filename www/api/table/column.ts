@@ -5,13 +5,13 @@ import { type DateOrder, isDate, toDays } from "./dates.ts";
 import { type Cell, counted, quote, refusal } from "./source.ts";
 import type { ColumnKind, DecimalMark, Fix, TableOptions } from "./types.ts";
 
-export interface Written {
+interface Written {
   name: string;
   cells: Cell[];
   lines: Uint32Array;
 }
 
-export interface Column {
+interface Column {
   values: Float64Array;
   labels?: string[];
   notes: string[];

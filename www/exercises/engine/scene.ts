@@ -48,7 +48,7 @@ function settingOf(control: Control, given: Settings[string] | undefined): Setti
   return Array.isArray(given) && given.length === control.value.length && isDistribution(given) ? given : control.value;
 }
 
-export function controlsOf(sheet: Sheet, figure: Figure): Control[] {
+function controlsOf(sheet: Sheet, figure: Figure): Control[] {
   const all = [...figure.controls, ...figure.uses.flatMap((id) => sheet.figures.get(id)?.controls ?? [])];
   return all.filter(({ name }, at) => all.findIndex((other) => other.name === name) === at);
 }

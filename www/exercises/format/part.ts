@@ -13,7 +13,7 @@ export const PART_KINDS = ["formula", "number", "choice", "code", "experiment", 
 export type Answer = string | string[] | Settings;
 
 /** An answer that the sheet's author wrote down. The first is the model answer. */
-export interface Example {
+interface Example {
   answer: Answer;
   right: boolean;
   line: number;

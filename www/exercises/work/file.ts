@@ -56,7 +56,7 @@ const isText = (value: unknown): value is string => typeof value === "string";
 const text = (value: unknown) => (isText(value) ? value : "");
 const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
-export function asSettings(value: unknown): Settings | undefined {
+function asSettings(value: unknown): Settings | undefined {
   const fits = (one: unknown) => isText(one) || (Array.isArray(one) ? one : [one]).every(Number.isFinite);
   return isObject(value)
     ? (Object.fromEntries(Object.entries(value).filter(([, one]) => fits(one))) as Settings)

@@ -5,7 +5,7 @@ import type { Failure } from "../../worker/serve.ts";
 import type { CheckWorker } from "./worker.ts";
 
 /** An answer stays with its question, so that the page can tell when it is out of date. */
-export interface Answer {
+interface Answer {
   question: SamplerQuestion;
   verdict?: SamplerVerdict;
   failure?: Failure;
