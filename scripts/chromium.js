@@ -1,3 +1,5 @@
+// Finds the browser that the tests and the benchmark drive.
+
 import { findProgram } from "./find-program.js";
 import { fail } from "./tools.js";
 
