@@ -3,7 +3,7 @@ import type { SamplerChoice } from "../api/index.ts";
 import { lazy } from "../ui/lazy.tsx";
 import { Problem } from "../ui/Problem.tsx";
 import { Formulas } from "../ui/Tex.tsx";
-import { codeOf } from "./code/drafts.ts";
+import { codeOf } from "./code/code-of.ts";
 import { OpenAsCode } from "./code/OpenAsCode.tsx";
 import { chainsFor, paceFor } from "./population.ts";
 import { KindChoice, SettingControls } from "./SamplerFields.tsx";
@@ -11,7 +11,7 @@ import { SamplerNotes } from "./SamplerNotes.tsx";
 import type { Session } from "./session.ts";
 
 const CodePanel = lazy(async () => (await import("./code/CodePanel.tsx")).CodePanel);
-const CheckPanel = lazy(async () => (await import("../check/CheckPanel.tsx")).CheckPanel);
+const CheckPanel = lazy(async () => (await import("./check/CheckPanel.tsx")).CheckPanel);
 
 export function SamplerPanel({ session }: { session: Session }) {
   const choice = session.experiment.value.sampler;

@@ -5,13 +5,14 @@ import { isTrained } from "../api/experiment.ts";
 import type { Experiment, SamplerChoice } from "../api/index.ts";
 import { isObject } from "../api/json.ts";
 import { experimentIn, type LinkContents, TABLE_LEFT_OUT } from "../api/link.ts";
-import type { Addressed, Draft, Work } from "../page/address.ts";
-import { crashed, INTERRUPTED, TRY_RESET } from "../worker/remote.ts";
+import type { Addressed, Work } from "../page/address.ts";
+import type { Draft } from "../page/pages.ts";
+import type { Overlay } from "../plots/histogram.ts";
+import { crashed, explained, INTERRUPTED, TRY_RESET } from "../worker/remote.ts";
 import type { Failure } from "../worker/serve.ts";
 import { type Change, Changes, type Source } from "./changes.ts";
 import { CodeDrafts } from "./code/drafts.ts";
 import type { Handover, MassSource } from "./handover.ts";
-import type { Overlay } from "./main-figure.ts";
 import { asReplayedHere, Origin } from "./origin.ts";
 import { type OwnTable, packTable, unpackTable } from "./own-table.ts";
 import type { Player } from "./player.ts";
@@ -276,7 +277,7 @@ export class Session implements Addressed {
     }
     this.#changes.finish();
     if (failure.message === INTERRUPTED) this.player.stop();
-    else if (source === "link") this.refuse(failure.fatal ? crashed(failure) : failure);
+    else if (source === "link") this.refuse(explained(failure));
     else if (failure.fatal && (source === "text" || source === "code")) {
       // As with any other error in it, the typing is kept as a draft, and the last good version runs.
       this.#report({ [source]: crashed(failure) });

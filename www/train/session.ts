@@ -5,15 +5,16 @@ import { ENGINE, engineNotice } from "../api/engine.ts";
 import type { Stroke, TrainedTarget, Training, TrainingOptions, TrainingProgress } from "../api/index.ts";
 import { textOf } from "../api/json.ts";
 import type { LinkContents } from "../api/link.ts";
-import type { Addressed, Draft, Work } from "../page/address.ts";
-import { crashed, INTERRUPTED, PATIENCE_MILLISECONDS, Remote, TRY_RESET } from "../worker/remote.ts";
+import type { Addressed, Work } from "../page/address.ts";
+import type { Draft } from "../page/pages.ts";
+import { explained, INTERRUPTED, PATIENCE_MILLISECONDS, Remote, TRY_RESET } from "../worker/remote.ts";
 import type { Failure } from "../worker/serve.ts";
 import { fromTheStart, type Picture, type Request, type Scores, type Started, type Update } from "./protocol.ts";
 import { FIRST_VISIT, readView, type View } from "./view.ts";
 import type { TrainWorker } from "./worker.ts";
 
 /** Where a change came from, and so where its error is shown. */
-export type Source = "link" | "data" | "settings" | "plot" | OwnField;
+type Source = "link" | "data" | "settings" | "plot" | OwnField;
 /** The parts of a training that a student can write. */
 export type OwnField = (typeof OWN_FIELDS)[number];
 const OWN_FIELDS = ["code", "loss"] as const;
@@ -223,7 +224,7 @@ export class Session implements Addressed {
   }
 
   #fail(source: Source, failure: Failure): undefined {
-    const { message } = failure.fatal ? crashed(failure, source === "link" ? "" : TRY_RESET) : failure;
+    const { message } = explained(failure, source === "link" ? "" : TRY_RESET);
     if (failure.fatal) this.#hasTrainer = false;
     if (failure.message === INTERRUPTED) return;
     const draft = (source === "code" || source === "loss") && this.drafts.peek()[source];

@@ -1,17 +1,17 @@
 // A column's cells to numbers: as they are written, or as dates, truth values or labels.
 
-import type { ColumnKind, DecimalMark, Fix, TableOptions } from "../table.ts";
 import { isEmpty, isGap, isNumberLike, splitUnit, toNumber } from "./cells.ts";
 import { type DateOrder, isDate, toDays } from "./dates.ts";
 import { type Cell, counted, quote, refusal } from "./source.ts";
+import type { ColumnKind, DecimalMark, Fix, TableOptions } from "./types.ts";
 
-export interface Written {
+interface Written {
   name: string;
   cells: Cell[];
   lines: Uint32Array;
 }
 
-export interface Column {
+interface Column {
   values: Float64Array;
   labels?: string[];
   notes: string[];

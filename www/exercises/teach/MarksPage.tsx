@@ -2,16 +2,16 @@ import "./teach.css";
 import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { download } from "../../ui/download.ts";
+import { FileButton } from "../../ui/FileButton.tsx";
 import { Problem } from "../../ui/Problem.tsx";
-import { DeskContext } from "../context.ts";
 import { markAll, score } from "../engine/marks.ts";
-import { FileButton } from "../FileButton.tsx";
 import type { Sheet } from "../format/sheet.ts";
-import { Inline } from "../Markdown.tsx";
-import { openSheet, SHIPPED } from "../place.ts";
 import { Report } from "../report/Report.tsx";
+import { Inline } from "../text/Markdown.tsx";
+import { DeskContext } from "../work/context.ts";
 import { readWork, type WorkFile } from "../work/file.ts";
 import { readSheetFile } from "../work/files.ts";
+import { openSheet, SHIPPED } from "../work/place.ts";
 import { Work } from "../work/work.ts";
 import { marksCsv, remarksOn, type Submission } from "./marks-table.ts";
 
@@ -66,7 +66,7 @@ export function MarksPage() {
         nothing is uploaded. For a sheet of your own, choose its Markdown file too.
       </p>
       <p class="tools">
-        <FileButton accept=".json,.md,.markdown,.txt" multiple primary onChoose={load}>
+        <FileButton accept=".json,.md,.markdown,.txt" multiple class="primary" onChoose={load}>
           Choose files…
         </FileButton>
         {ids.length > 0 && (
