@@ -17,6 +17,7 @@ pub mod marking;
 pub mod math;
 pub mod matrix;
 pub mod plot;
+pub mod random;
 pub mod run;
 pub mod sampler;
 pub mod sheet;

@@ -4,7 +4,7 @@ use super::Code;
 use super::faults::Fault;
 use super::instruction::Register;
 use super::memory::{Memory, copy};
-use crate::sampler::Points;
+use crate::target::points::Points;
 
 type Inputs = [(Register, Option<usize>)];
 

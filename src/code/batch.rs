@@ -4,8 +4,9 @@ use super::machine::Pause;
 use super::memory::copy;
 use super::trace::Trace;
 use super::{Code, Machine, Noted};
-use crate::sampler::{Points, Random};
+use crate::random::Random;
 use crate::target::LogDensity;
+use crate::target::points::Points;
 use crate::{Result, limits};
 use std::rc::Rc;
 

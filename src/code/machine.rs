@@ -6,7 +6,7 @@ use super::faults::Fault;
 use super::instruction::{Filling, Instruction, Register};
 use super::memory::{Memory, common_length};
 use crate::graph::Op;
-use crate::sampler::Random;
+use crate::random::Random;
 use crate::target::distributions::Distribution;
 use crate::{Error, Result, limits};
 use std::rc::Rc;

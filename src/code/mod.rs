@@ -22,7 +22,6 @@ mod instruction;
 mod lookup;
 mod machine;
 mod memory;
-pub mod starters;
 mod trace;
 
 pub use batch::{Batch, Watched};

@@ -5,7 +5,7 @@ use super::instruction::Register;
 use super::machine::Pause;
 use super::{Code, Machine};
 use crate::language::syntax::Operator;
-use crate::sampler::Random;
+use crate::random::Random;
 use crate::{Result, limits};
 
 /// The elements of a vector that are noted.

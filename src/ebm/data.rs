@@ -5,7 +5,7 @@ use super::strokes::{CANVAS, Painting, Stroke};
 use super::{DATASETS, Dataset, Scaling, Stream};
 use crate::input::Input;
 use crate::math::{mean, quantile, sorted, variance};
-use crate::sampler::Random;
+use crate::random::Random;
 use crate::{Error, Result, limits, words};
 
 const DEFAULT_POINTS: usize = 100_000;

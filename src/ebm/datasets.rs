@@ -2,7 +2,7 @@
 
 use super::noise;
 use crate::math::square;
-use crate::sampler::Random;
+use crate::random::Random;
 use libm::{exp, log};
 use std::f64::consts::{PI, TAU};
 

@@ -5,7 +5,7 @@ use super::samples::{chains_at, from_normal, unadjusted};
 use super::settings::{Method, pair};
 use super::{Stream, Trainer, health};
 use crate::input::Input;
-use crate::sampler::Random;
+use crate::random::Random;
 use crate::{Error, Result, limits, words};
 
 /// Steps from the normal term, when training itself takes no such runs.

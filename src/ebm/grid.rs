@@ -1,7 +1,7 @@
 //! The model by brute force: its mass in every cell of a grid gives log Z and exact draws.
 
 use super::{Energy, Model};
-use crate::sampler::Random;
+use crate::random::Random;
 use libm::{exp, log};
 
 /// Cells are even in asinh(x / `CORE`): fine where standardised data lie, and wider in the tails.

@@ -37,7 +37,7 @@ pub use options::{TrainingOptions, options};
 pub use own_step::NETWORK_COST;
 pub use trainer::{Trainer, TrainingProgress};
 
-use crate::sampler::Random;
+use crate::random::Random;
 
 /// Each use of random numbers has streams of its own, so that none disturbs another.
 #[derive(Clone, Copy)]

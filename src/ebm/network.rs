@@ -6,7 +6,7 @@
 use super::Activation;
 use super::noise;
 use super::vector::{LANES, Vector, coordinate, sum};
-use crate::sampler::Random;
+use crate::random::Random;
 
 /// Units computed together, whose sums all stay in registers.
 const GROUP: usize = 4;

@@ -3,7 +3,7 @@
 use super::noise;
 use crate::input::Input;
 use crate::math::square;
-use crate::sampler::Random;
+use crate::random::Random;
 use crate::{Error, Result, limits, words};
 
 /// The canvas reaches this far from the origin.

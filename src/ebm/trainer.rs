@@ -12,7 +12,7 @@ use super::snapshots::Snapshots;
 use super::strokes::Stroke;
 use super::{Energy, Model, Stream};
 use crate::input::Input;
-use crate::sampler::Random;
+use crate::random::Random;
 use crate::{Error, Result, limits, words};
 use std::cell::OnceCell;
 

@@ -100,8 +100,6 @@ macro_rules! routines {
         pub enum Routine { $($name),* }
 
         impl Routine {
-            pub const ALL: &[Routine] = &[$(Routine::$name),*];
-
             /// Those of one argument ignore the second, so that all share a signature.
             pub fn function(self) -> extern "C" fn(f64, f64) -> f64 {
                 match self {$(

@@ -1,7 +1,7 @@
 //! Where chains begin. Points are returned as rows, on the sampler's scale.
 
 use crate::math::{exp, log, sorted};
-use crate::sampler::Random;
+use crate::random::Random;
 use crate::target::exact::Answer;
 use crate::target::{LogDensity, Target};
 use crate::{Error, Result, words};

@@ -1,8 +1,9 @@
 //! A student's own sampler: code that runs once an iteration for each chain.
 
+use super::starters;
 use super::user_scale::UserScale;
 use super::{Causes, Chains, Fallback, Form, Kernel, Observer, Report, Sampler, Setting, Shape, Transition};
-use crate::code::{Batch, Code, Context, Variable, Watched, starters};
+use crate::code::{Batch, Code, Context, Variable, Watched};
 use crate::error::Span;
 use crate::graph::Compiler;
 use crate::target::{Given, LogDensity, Slider, Target};

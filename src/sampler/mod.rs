@@ -26,14 +26,17 @@ pub mod packing;
 mod rwm;
 mod settings;
 mod slice;
+pub mod starters;
 mod svgd;
 mod tuning;
 mod ula;
 mod underdamped;
 mod user_scale;
 
+pub use crate::random::Random;
+pub use crate::target::points::Points;
 pub(crate) use chains::each_row;
-pub use chains::{Chains, Points, Random, Row};
+pub use chains::{Chains, Row};
 pub use custom::{Custom, Script, Style};
 pub use direct::{Envelope, EnvelopeView};
 pub use independence::{Independence, Proposal};

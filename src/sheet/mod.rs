@@ -9,7 +9,7 @@ use crate::code::{Code, Context, Machine, Variable};
 use crate::input::Input;
 use crate::language::syntax::Command;
 use crate::language::{canonical_name, parse_code};
-use crate::sampler::Random;
+use crate::random::Random;
 use crate::{Error, Result, limits};
 
 /// Code whose last line is its value. All its runs share one budget.

@@ -4,7 +4,7 @@ use super::builtins::{check_count, same_length};
 use super::draws;
 use crate::graph::elementary::inv_logit;
 use crate::graph::{Op, Routine, Term};
-use crate::sampler::Random;
+use crate::random::Random;
 use crate::{Error, Result, math, words};
 use Domain::*;
 use std::f64::consts::{PI, TAU};
@@ -85,7 +85,7 @@ const DISTRIBUTIONS: &[Distribution] = &[
         name: "laplace",
         support: Real,
         parameters: LOCATION_SCALE,
-        draw: |r, p| p[0] + p[1] * (draws::exponential(r) - draws::exponential(r)),
+        draw: |r, p| p[0] + p[1] * (r.exponential() - r.exponential()),
         formula: |x, p| -(2.0 * p[1]).log() - standardised(x, p).map(Op::Abs),
     },
     Distribution {
@@ -116,7 +116,7 @@ const DISTRIBUTIONS: &[Distribution] = &[
         name: "exponential",
         support: NonNegative,
         parameters: &[("rate", Positive)],
-        draw: |r, p| draws::exponential(r) / p[0],
+        draw: |r, p| r.exponential() / p[0],
         formula: |x, p| p[0].log() - p[0] * x,
     },
     Distribution {

@@ -2,14 +2,10 @@
 
 use crate::graph::elementary::inv_logit;
 use crate::math::{exp, log};
-use crate::sampler::Random;
+use crate::random::Random;
 
 /// Up to this many trials or expected events are simulated one at a time.
 const FEW: f64 = 16.0;
-
-pub fn exponential(random: &mut Random) -> f64 {
-    -log(1.0 - random.uniform())
-}
 
 pub fn logistic(random: &mut Random) -> f64 {
     let uniform = random.uniform();
@@ -27,7 +23,7 @@ pub fn gamma(random: &mut Random, shape: f64) -> f64 {
         let z = random.normal();
         let root = 1.0 + c * z;
         let v = root * root * root;
-        if v > 0.0 && -exponential(random) < 0.5 * z * z + d * (1.0 - v + log(v)) {
+        if v > 0.0 && -random.exponential() < 0.5 * z * z + d * (1.0 - v + log(v)) {
             return d * v;
         }
     }
@@ -36,7 +32,7 @@ pub fn gamma(random: &mut Random, shape: f64) -> f64 {
 /// The logarithm of a gamma draw, which for a small shape would itself underflow.
 fn log_gamma(random: &mut Random, shape: f64) -> f64 {
     if shape < 1.0 {
-        log(gamma(random, shape + 1.0)) - exponential(random) / shape
+        log(gamma(random, shape + 1.0)) - random.exponential() / shape
     } else {
         log(gamma(random, shape))
     }
@@ -81,7 +77,7 @@ pub fn poisson(random: &mut Random, mut rate: f64) -> f64 {
         (events, rate) = (events + skipped, rate - wait);
     }
     loop {
-        rate -= exponential(random);
+        rate -= random.exponential();
         if rate <= 0.0 {
             return events;
         }

@@ -13,6 +13,7 @@ mod expression;
 mod landmarks;
 mod model;
 pub(crate) mod names;
+pub mod points;
 mod product;
 pub(crate) mod scope;
 mod slider;

@@ -6,7 +6,7 @@ use super::{Given, Target};
 use crate::error::Span;
 use crate::graph::{Graph, Program, Term};
 use crate::language::syntax::{Expr, Head, Statement};
-use crate::sampler::Random;
+use crate::random::Random;
 use crate::{Error, Result, language, words};
 
 pub struct Product {

@@ -1,9 +1,10 @@
 //! Students' code for JavaScript. `www/api/code.ts` documents each call.
 
 use super::convert::{read, to_js};
-use crate::code::{Code, starters};
+use crate::code::Code;
 use crate::input::Input;
 use crate::run::read_given;
+use crate::sampler::starters;
 use crate::sampler::{Script, Style};
 use crate::target::{Given, Slider, Source, Target};
 use wasm_bindgen::prelude::*;

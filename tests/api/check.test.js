@@ -1,7 +1,7 @@
 import { checkSampler, init, samplerCode } from "mixwell";
 import { beforeAll, expect, test } from "vitest";
 
-beforeAll(init);
+beforeAll(() => init());
 
 const ULA = "x = x + gamma * grad(x) + sqrt(2 * gamma) * randn(dim)";
 

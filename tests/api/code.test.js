@@ -1,7 +1,7 @@
 import { codeVocabulary, describeCode, fromLink, init, Run, samplerCode, Trainer, toLink } from "mixwell";
 import { beforeAll, expect, test } from "vitest";
 
-beforeAll(init);
+beforeAll(() => init());
 
 const target = "slider gamma = 2 in [1, 3]\nparam a, b[2]\nlogp = -(a^2 + dot(b, b))/gamma";
 

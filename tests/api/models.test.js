@@ -4,7 +4,7 @@ import { beforeAll, expect, test } from "vitest";
 import { drawsIn, holdsDraws } from "../../www/diagnostics/draws-table.ts";
 import { MODELS } from "../../www/sample/models.ts";
 
-beforeAll(init);
+beforeAll(() => init());
 
 async function stepped(preset, iterations, more = {}) {
   const { text, table } = MODELS[preset];

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { describeTarget, fromLink, init, Run, samplers, Trainer, toLink, trainingOptions } from "mixwell";
 import { beforeAll, expect, test } from "vitest";
 
-beforeAll(init);
+beforeAll(() => init());
 
 /** @param {string} name */
 const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), "utf8");

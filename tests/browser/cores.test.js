@@ -30,7 +30,7 @@ test("a busy run lends chains to another core, outlives that worker, and gives t
   await expect.poll(() => iteration(page)).toBeGreaterThan(lostAt + experiment.warmup);
   await button(page, "Pause").click();
 
-  const csv = String(await exported(page, /^Draws/));
+  const csv = String(await exported(page, "Draws CSV"));
   await init();
   const run = new Run(experiment, { derived: true });
   run.step(experiment.warmup + (csv.trim().split("\n").length - 1) / experiment.chains);

@@ -141,6 +141,8 @@ async function exercisesPage(page, visit) {
 
   await go(page, "#write");
   await page.locator("#part-ratio").waitFor();
+  // A figure starts when it is first seen.
+  await page.getByRole("img", { name: "Plot of figure 1" }).scrollIntoViewIfNeeded();
   await visit("Writing a sheet", ".source");
   await peek(page, visit, "Share");
 

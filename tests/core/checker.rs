@@ -1,8 +1,8 @@
 use crate::checker_cases::*;
-use mixwell::code::starters;
 use mixwell::graph::interpret;
 use mixwell::input::Input;
 use mixwell::marking::sampler::{Outcome, SamplerVerdict, check_sampler};
+use mixwell::sampler::starters;
 use serde_json::{Value, json};
 
 const SQUARE: &str = "param x, y in (0, 1)\nlogp = -x*y";

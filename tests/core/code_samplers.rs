@@ -2,10 +2,10 @@
 
 use crate::support::*;
 use mixwell::Run;
-use mixwell::code::starters;
 use mixwell::math::{log, square};
 use mixwell::run::{Effort, FindingKind};
 use mixwell::sampler::Shape;
+use mixwell::sampler::starters;
 use serde_json::{Value, json};
 use std::f64::consts::PI;
 

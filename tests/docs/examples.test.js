@@ -18,6 +18,7 @@ const project = scratchFolder();
 const { scripts, bin } = JSON.parse(readFileSync("package.json", "utf8"));
 /** These would start the tests again, or take minutes. */
 const LONG_SCRIPT = /^npm (?:run )?(test|lint|bench)\b/;
+const SOME_TESTS = /\bnpx vitest run\b/;
 
 const filesIn = (folder, extension) =>
   readdirSync(folder).flatMap((name) => (name.endsWith(extension) ? join(folder, name) : []));
@@ -46,6 +47,10 @@ const KINDS = {
     for (const command of commands.filter(Boolean)) {
       if (LONG_SCRIPT.test(command)) {
         expect(scripts).toHaveProperty(LONG_SCRIPT.exec(command)[1]);
+        continue;
+      }
+      if (SOME_TESTS.test(command)) {
+        expect(await succeed(command.replace("vitest run", "vitest list --filesOnly"), ".")).toContain(".test.js");
         continue;
       }
       const { address, status, output } = await shell(command, /^npm (start|run)\b/.test(command) ? "." : project);

@@ -18,7 +18,7 @@ const WORK = readFileSync("tests/fixtures/work-v1.json", "utf8");
 const read = (text) => readWork(new Blob([text]));
 const marked = (sheet, id, work, answer) => mark(questionOf(sheet, sheet.parts.get(id), work, answer));
 
-beforeAll(init);
+beforeAll(() => init());
 
 describe("a sheet", () => {
   test("has its exercises, parts and figures in order, whatever its line ends", () => {

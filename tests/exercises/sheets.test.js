@@ -23,7 +23,7 @@ const checker = {
   draw: async (scene) => rehearse(await withData(scene)),
 };
 
-beforeAll(init);
+beforeAll(() => init());
 
 test("sheet B's tuning can be done on a student's own model and data", async () => {
   const sheet = readSheet(readFileSync(FILES[1], "utf8"));

@@ -4,7 +4,7 @@ use crate::input::Input;
 use crate::language::canonical_name;
 use crate::marking::variable::Variable;
 use crate::math::{exp, log};
-use crate::sampler::Random;
+use crate::random::Random;
 use crate::sheet::Program;
 use crate::{Error, Result, words};
 

@@ -3,7 +3,7 @@
 use crate::input::Input;
 use crate::marking::variable::Variable;
 use crate::math::{exp, log};
-use crate::sampler::Random;
+use crate::random::Random;
 use crate::{Error, Result, words};
 
 const MOST: usize = 50;

@@ -7,7 +7,7 @@ use super::ground::{Expectation, Ground, Known};
 use super::verdict::counted;
 use super::work::{Tried, Work};
 use crate::math::{exp, log, log_add_exp, normal_cdf, normal_quantile, square};
-use crate::sampler::Random;
+use crate::random::Random;
 use crate::target::LogDensity;
 use crate::words::number;
 

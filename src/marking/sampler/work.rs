@@ -1,7 +1,7 @@
 //! The budget of operations that one verdict may take, and its supply of random numbers.
 
 use crate::Error;
-use crate::sampler::Random;
+use crate::random::Random;
 
 /// About a second's work, in the units of code's own budget.
 pub const BUDGET: f64 = 1.2e9;

@@ -3,7 +3,7 @@
 use super::hops::Hops;
 use super::ledger::{Dead, Ledger};
 use super::reference::{self, Reference, SNUG};
-use super::walker::{Walker, exponential};
+use super::walker::Walker;
 use super::{never_arrived, normalised};
 use crate::Result;
 use crate::math::{exp, log, ranked};
@@ -144,7 +144,7 @@ impl Kernel for Nested {
     fn start(&mut self, chains: &mut Chains, target: &mut dyn LogDensity) -> Result<()> {
         self.mass = self.reference.populate(chains, target)?;
         self.reference.log_ratios(&chains.current.position, &chains.current.logp, &mut self.ratios);
-        self.labels = chains.random.iter_mut().map(exponential).collect();
+        self.labels = chains.random.iter_mut().map(crate::random::Random::exponential).collect();
         Ok(())
     }
 

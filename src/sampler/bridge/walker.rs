@@ -2,7 +2,6 @@
 
 use super::hops::{HOPS, Hops};
 use super::reference::Reference;
-use crate::math::log;
 use crate::sampler::interval::Interval;
 use crate::sampler::{Random, metropolis};
 use crate::target::LogDensity;
@@ -12,10 +11,6 @@ const MOST_WIDTHS: usize = 20;
 /// A point's log(p/q), then a label with an exponential law that breaks ties. Without it, a plateau would
 /// have no worst point, and its volume would be miscounted.
 pub type Rank = (f64, f64);
-
-pub fn exponential(random: &mut Random) -> f64 {
-    -log(1.0 - random.uniform())
-}
 
 pub struct Walker<'a> {
     pub reference: &'a mut Reference,
@@ -59,7 +54,7 @@ impl Walker<'_> {
 
     /// One slice, and then a fresh label.
     pub fn slice(&mut self, direction: &[f64], random: &mut Random) {
-        let level = self.logq - exponential(random);
+        let level = self.logq - random.exponential();
         let (mut interval, mut trial) = (Interval::new(MOST_WIDTHS, random), self.point.clone());
         loop {
             for ((trial, from), along) in trial.iter_mut().zip(&self.point).zip(direction) {
@@ -75,6 +70,6 @@ impl Walker<'_> {
             }
         }
         self.label =
-            exponential(random) + if self.logp - self.logq > self.floor.0 { 0.0 } else { self.floor.1 };
+            random.exponential() + if self.logp - self.logq > self.floor.0 { 0.0 } else { self.floor.1 };
     }
 }

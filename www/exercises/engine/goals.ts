@@ -74,7 +74,8 @@ function measureRun(scene: Scene, wanted: (name: string) => boolean): Measured {
       rhat: each("rhat"),
       acceptance: summary.acceptanceByUnknown ?? summary.acceptance,
       evaluations: spent,
-      efficiency: (1000 * Math.min(...each("essBulk"))) / spent,
+      // Gibbs code may never evaluate the target, so a draw counts as one evaluation at least.
+      efficiency: (1000 * Math.min(...each("essBulk"))) / Math.max(spent, summary.draws),
       divergences: summary.divergences,
     };
     const sampler = "code" in experiment.sampler ? "your code" : `the built-in \`${call.kind}\``;

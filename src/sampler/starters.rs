@@ -1,7 +1,7 @@
 //! Built-in samplers as short code for a student to read and alter.
 
+use super::{Fallback, Settings};
 use crate::input::Input;
-use crate::sampler::{Fallback, Settings};
 use crate::{Error, Result, words};
 
 /// The kinds that can be opened as code, each with the step that it gets if none is given.
