@@ -78,7 +78,7 @@ const exporting = (draws) => async (site) => {
   await untilReply(page, `({ frame }) => frame?.progress.iteration > ${draws / 4}`, async () => {}, false);
   await button(page, "Pause").click();
   await button(page, "Export").click();
-  const save = page.getByRole("button", { name: /^Draws/ });
+  const save = button(page, "Draws CSV");
   return [page, await timed(async () => (await Promise.all([page.waitForEvent("download"), save.click()]))[0].path())];
 };
 

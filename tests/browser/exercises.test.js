@@ -189,8 +189,8 @@ test("an instructor mends a sheet with its preview and checks, and shares it", a
   await page.goto(link);
   await enter(page, "Answer to 1a", "exp(x^2/2 - y^2/2)");
   await markOf(page, "1a").toContain("Right");
-  // A course's own page, which Mixwell's policy does not bind.
-  await page.goto("about:blank");
+  // A file with no policy of its own stands in for the course's page.
+  await page.goto(new URL("service-worker.js", link).href);
   await page.setContent(html);
   await page.frameLocator("iframe").getByRole("img", { name: "Plot of figure 1" }).waitFor();
 });

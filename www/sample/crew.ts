@@ -78,7 +78,7 @@ export class Crew {
     this.#ready = ready;
     for (let at = 0; at < Math.min(navigator.hardwareConcurrency - 1, chains - 1, MOST_WORKERS); at++) {
       const create = () => new Worker(new URL("./crew-worker.ts", import.meta.url), { type: "module", name: "pooled" });
-      const worker = this.#workers[at] ?? new Remote<CrewWorker>(create);
+      const worker: Remote<CrewWorker> = this.#workers[at] ?? new Remote(create, () => this.#ready?.delete(worker));
       this.#workers[at] = worker;
       // One that cannot start is only missed for its speed.
       worker.call("prepare", this.#experiment as Experiment).then(
