@@ -19,10 +19,13 @@ async function timed(act) {
 /** Until the worker sends a reply that passes `test`. With `anew`, that must come after a new run has started. */
 async function untilReply(page, test, act, anew = true) {
   await page.evaluate(`{ let started = ${!anew};
-    window.replied = new Promise((resolve) => addEventListener("reply", ({ detail }) => {
-      started ||= Boolean(detail?.exact);
-      if (started && detail && (${test})(detail)) resolve();
-    })); }`);
+    window.replied = new Promise((resolve, reject) => {
+      setTimeout(() => reject(new Error("No such reply came.")), 60_000);
+      addEventListener("reply", ({ detail }) => {
+        started ||= Boolean(detail?.exact);
+        if (started && detail && (${test})(detail)) resolve();
+      });
+    }); 0 }`);
   return timed(() => act().then(() => page.evaluate("replied")));
 }
 

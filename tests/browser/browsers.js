@@ -52,7 +52,8 @@ function startChromium(isLean) {
 export const BROWSERS = {
   chromium: {
     start: startChromium,
-    context: { permissions: ["clipboard-read", "clipboard-write"] },
+    // Every context is a new device, and would store the whole site. The offline tests make their own contexts.
+    context: { permissions: ["clipboard-read", "clipboard-write"], serviceWorkers: "block" },
   },
   firefox: { start: startFirefox, context: {} },
 };

@@ -30,8 +30,6 @@ export async function launch(name = DEFAULT_BROWSER, { isLean = false } = {}) {
       const context = await browser.newContext({
         viewport: LAPTOP,
         ...BROWSERS[name].context,
-        // Storing the site for each test would cost more than most tests do. The offline tests have their own browser.
-        ...(isLean && name === "chromium" && { serviceWorkers: "block" }),
         ...options,
       });
       const page = Object.assign(await context.newPage(), { errors: [], requests: [] });
