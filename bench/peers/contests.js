@@ -10,9 +10,23 @@ import { FOLDER, inPython, installFromNpm } from "./native.js";
 import { peak } from "./peak.js";
 import { jaxJsTraining, tensorFlowTraining } from "./web-training.js";
 
-/** The first seed is run once untimed, as the peers that compile are. */
-const withWarmup = async (site, work, job) =>
-  (await inBrowser(site, work, { ...job, seeds: [job.seeds[0], ...job.seeds] })).slice(1);
+const WARMUP_MILLISECONDS = 2000;
+
+/**
+ * No peer is timed while it compiles. A browser goes on optimising in the background, on this same core, so the first
+ * seed is run untimed for a while. The time of its very first run is kept.
+ */
+function withWarmup(site, work, job) {
+  const warmed = `async (mixwell, job) => {
+    const work = ${work};
+    const once = async () => (await work(mixwell, { ...job, seeds: job.seeds.slice(0, 1) }))[0].seconds;
+    const [until, coldSeconds] = [performance.now() + ${WARMUP_MILLISECONDS}, await once()];
+    while (performance.now() < until) await once();
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    return (await work(mixwell, job)).map((result) => ({ ...result, coldSeconds }));
+  }`;
+  return inBrowser(site, warmed, job);
+}
 
 function sampling({ Run, samplerCode }, { experiment, asCode, iterations, summarise, seeds }) {
   const sampler = asCode ? { kind: "custom", code: samplerCode(experiment.sampler) } : experiment.sampler;
@@ -46,7 +60,10 @@ function posterior(makeModel) {
         summarise: true,
         seeds,
       });
-      return results.map(({ seconds, variables }) => scored(seconds, Object.values(variables)));
+      return results.map(({ seconds, coldSeconds, variables }) => ({
+        ...scored(seconds, Object.values(variables)),
+        coldSeconds,
+      }));
     },
     theirs(_, seeds) {
       const { stan, stanData } = makeModel();

@@ -9,9 +9,9 @@ import { CONTESTS } from "./contests.js";
 import { versions } from "./native.js";
 
 const ROUNDS = [
-  [1, 2],
-  [3, 4],
-  [5, 6],
+  [1, 2, 3, 4],
+  [5, 6, 7, 8],
+  [9, 10, 11, 12],
 ];
 
 const rate = (results) => sum(results, ({ work = 1 }) => work) / sum(results, ({ seconds }) => seconds);
@@ -44,7 +44,7 @@ export async function timePeers() {
     const ratios = rounds.map(([mine, other]) => rate(mine) / rate(other));
     const [mine, other] = [0, 1].map((side) => rounds.flatMap((round) => round[side]));
     const gap = disagreement(mine, other);
-    // With six seeds a side, chance gives a gap this large about once in a thousand.
+    // With twelve seeds a side, chance gives a gap this large less than once in a thousand.
     if (!(gap < 5)) process.exitCode = 1;
     rows[name] = {
       "a second": unit,
@@ -52,6 +52,11 @@ export async function timePeers() {
       peer: `${peer} ${rounded(rate(other))}`,
       ratio: median(ratios),
       spread: extent(ratios).map(rounded).join(" to "),
+      ...(mine[0].coldSeconds && {
+        "ms, first and later": ["coldSeconds", "seconds"]
+          .map((time) => median(mine.map((one) => 1000 * one[time])))
+          .join(", "),
+      }),
       "results differ by": `${gap.toFixed(1)} se`,
     };
   }

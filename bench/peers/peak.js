@@ -23,6 +23,7 @@ async function spinning(_, { bytes, turns, seeds }) {
   const { spin } = (await WebAssembly.instantiate(Uint8Array.from(bytes))).instance.exports;
   // The engine optimises between calls.
   for (let call = 0; call < 200; call++) spin(turns / 400, 1);
+  await new Promise((resolve) => setTimeout(resolve, 1000));
   return seeds.map(() => {
     const began = performance.now();
     spin(turns, 1);

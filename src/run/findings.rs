@@ -58,7 +58,7 @@ impl Run {
     }
 
     fn improper(&self) -> Option<String> {
-        let Exact::Improper(reason) = &self.exact else { return None };
+        let Exact::Improper(reason) = &*self.exact else { return None };
         let regardless = match self.population() {
             Some(_) => "",
             None => {

@@ -8,6 +8,7 @@ mod envelope;
 mod experiment;
 mod figures;
 mod findings;
+mod integration;
 mod lending;
 mod measures;
 mod mixing;
@@ -40,11 +41,12 @@ use crate::target::{Formula, Slider, Target};
 use crate::{Error, Result};
 use derived::Derived;
 use movement::Movement;
+use std::rc::Rc;
 
 pub struct Run {
     pub target: Target,
     /// The law that the draws should follow: the target, to the kernel's power.
-    pub exact: Exact,
+    pub exact: Rc<Exact>,
     sampler: &'static Sampler,
     power: f64,
     compile: Compiler,
@@ -93,7 +95,7 @@ impl Run {
         let (dimension, settings, given) = (target.dimension(), &experiment.settings, &experiment.given);
         let (sampler, power) = (settings.sampler, settings.power());
         let warmup = if sampler.population.is_some() { 0 } else { warmup };
-        let exact = Exact::of(&target, power, experiment.start.as_deref().unwrap_or(&[]), compile)?;
+        let exact = integration::exact_answer(experiment, &target, compile)?;
         let mut kernel = (sampler.build)(&Setup {
             settings,
             target: &target,

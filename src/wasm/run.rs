@@ -176,7 +176,7 @@ impl CoreRun {
 
     #[wasm_bindgen(unchecked_return_type = "ExactSummary")]
     pub fn exact(&self) -> Result<JsValue> {
-        let (status, reason, log_z) = match &self.0.exact {
+        let (status, reason, log_z) = match &*self.0.exact {
             Exact::Found(answer) => (
                 if answer.doubt.is_some() { "unsure" } else { "certain" },
                 answer.doubt.clone(),

@@ -259,3 +259,30 @@ fn released_links_replay_natively() {
         assert_eq!(json!(last), replay["last"]);
     }
 }
+
+#[test]
+fn a_run_does_not_depend_on_the_run_before_it() {
+    let data = |last: f64| json!({ "v": [0.3, -1.2, 2.5, 0.7, 1.1, -0.4, 0.9, 3.1, last] });
+    let first = json!({
+        "target": "slider k = 4 in [1, 9]\nparam x\nparam s > 0\nv ~ student_t(k, x, s)",
+        "data": data(0.2),
+        "sampler": { "kind": "ula", "step": 0.01 },
+        "warmup": 0,
+    });
+    let outcome = |experiment: &Value| {
+        let run = stepped(experiment.clone(), 50);
+        (run.exact.answer().unwrap().log_mass, run.draws("x").unwrap())
+    };
+    for (field, value) in [
+        ("seed", json!(2)),
+        ("data", data(5.0)),
+        ("sliders", json!({ "k": 2 })),
+        ("sampler", json!({ "kind": "ula", "step": 0.01, "beta": 2 })),
+    ] {
+        let mut second = first.clone();
+        second[field] = value;
+        let afresh = std::thread::scope(|scope| scope.spawn(|| outcome(&second)).join().unwrap());
+        outcome(&first);
+        assert_eq!(outcome(&second), afresh, "{field}");
+    }
+}

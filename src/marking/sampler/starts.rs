@@ -64,7 +64,7 @@ fn typical_points(
     };
     let (mut run, price) = (Run::compiled_by(question.compile, &experiment)?, typed.price() + 200.0);
     let mut points = Vec::new();
-    if matches!(run.exact, Exact::Improper(_)) {
+    if matches!(*run.exact, Exact::Improper(_)) {
         let mut random = work.random();
         points.extend((0..8 * POOL * typed.dimension()).map(|_| random.normal()));
     } else {
