@@ -81,6 +81,7 @@ fn rearranged_sums_agree_with_those_as_written_and_across_back_ends() {
                 "k ~ poisson_log(E)",
                 "w ~ gamma(s, exp(E))",
                 "w ~ gamma(exp(E), s)",
+                "inv_logit(y) ~ beta(s*inv_logit(E), (1 - inv_logit(E))*s)",
                 "logp += log_mix(inv_logit(a), normal_lpdf(y, E, s), normal_lpdf(y, b, 1))",
             ],
         );

@@ -120,6 +120,12 @@ fn apply<'g>(op: Op, operands: &[Scaled<'g>], last_is_product: bool, stage: Stag
         Op::Add | Op::Subtract if a.gate.id == b.gate.id && a.core.id == b.core.id => {
             Scaled { factor: Term::apply(op, &[a.factor, b.factor]), ..a }
         }
+        // Shares of a total, such as a beta law's two counts, add up to it in every row.
+        Op::Add
+            if a.gate.id == b.gate.id && a.factor.id == b.factor.id && are_complements(a.core, b.core) =>
+        {
+            Scaled { core: a.core.graph.number(1.0), ..a }
+        }
         Op::Add | Op::Subtract if a.gate.id == b.gate.id && a.factor.id == b.factor.id => {
             Scaled { core: Term::apply(op, &[a.core, b.core]), ..a }
         }
@@ -141,4 +147,13 @@ fn apply<'g>(op: Op, operands: &[Scaled<'g>], last_is_product: bool, stage: Stag
         }
         _ => Scaled::of(Term::apply(op, &operands.iter().map(|operand| operand.whole()).collect::<Vec<_>>())),
     }
+}
+
+/// Whether one is a probability, and the other is 1 minus it.
+fn are_complements(a: Term, b: Term) -> bool {
+    [(a, b), (b, a)].iter().any(|(share, rest)| {
+        matches!(share.node(), Node::Apply(Op::InvLogit, _))
+            && matches!(rest.node(), Node::Apply(Op::Subtract, ids)
+                if ids[1] == share.id && rest.graph.term(ids[0]).as_number() == Some(1.0))
+    })
 }
