@@ -18,6 +18,10 @@ export interface PlotProps {
   children?: ComponentChildren;
 }
 
+/** A length as the screen's pixels have it. A canvas that is one pixel off is stretched, which blurs all of it. */
+const snapped = (from: number, to: number) =>
+  (Math.round(to * devicePixelRatio) - Math.round(from * devicePixelRatio)) / devicePixelRatio;
+
 export function Plot({ title, drawing, describe, size: shared, children }: PlotProps) {
   const id = useId();
   const canvas = useRef<HTMLCanvasElement>(null);
@@ -30,7 +34,8 @@ export function Plot({ title, drawing, describe, size: shared, children }: PlotP
   useLayoutEffect(() => {
     const element = canvas.current as HTMLCanvasElement;
     const observer = new ResizeObserver(() => {
-      size.value = { width: element.clientWidth, height: element.clientHeight };
+      const { left, right, top, bottom } = element.getBoundingClientRect();
+      size.value = { width: snapped(left, right), height: snapped(top, bottom) };
     });
     observer.observe(element);
     const words = () => latest.current() || "There is nothing to show yet.";

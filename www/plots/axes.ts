@@ -94,7 +94,7 @@ export function drawBottomAxis(
       [x, y],
       [x, y + 4],
     ]);
-    label(surface, text, [Math.min(x, surface.width - 3.4 * text.length), y + 13]);
+    label(surface, text, [Math.min(x, surface.width - 4 * text.length), y + 13]);
   }
   label(surface, title, [box.left + box.width * titleShare, y + titleDrop], { font, colour: font && ink });
 }
