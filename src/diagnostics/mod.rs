@@ -6,10 +6,12 @@
 mod autocovariance;
 mod ess;
 mod fourier;
+mod histogram;
 mod ranks;
 mod tally;
 
 pub use autocovariance::autocorrelation;
+pub use histogram::{Counts, Histogram};
 pub use ranks::rhat;
 pub use tally::{Share, Tally};
 

@@ -2,7 +2,7 @@
 //! f(x) = network(x) − ‖x − μ‖²/2σ², and its training by maximum likelihood.
 //!
 //! Inside this module points are in standardised units, as rows of a flat array. [`Trainer`] and
-//! [`Model::evaluator`] speak the data's units.
+//! a [`Model`] used as a target speak the data's units.
 
 mod activation;
 mod data;
@@ -34,7 +34,6 @@ pub use likelihood::Likelihood;
 pub use model::{Energy, Model, Scaling};
 pub use network::Shape;
 pub use options::{TrainingOptions, options};
-pub use own_step::NETWORK_COST;
 pub use trainer::{Trainer, TrainingProgress};
 
 use crate::random::Random;

@@ -5,8 +5,11 @@ use super::network::{Network, Shape};
 use super::noise;
 use crate::graph::Evaluator;
 use crate::math::square;
-use crate::target::LogDensity;
+use crate::target::{LogDensity, Trained};
 use libm::log;
+
+/// Roughly the operations in one evaluation of a network.
+pub const NETWORK_COST: usize = 5_000;
 
 /// A point in the data's units is `centre + scale × standardised`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,21 +74,26 @@ impl Model {
     pub fn energy(&self) -> Energy {
         Energy { network: Network::new(self.shape, &self.weights), normal: self.normal }
     }
+}
 
-    /// `power` × f and its gradient, in the data's units.
-    pub fn evaluator(&self, power: f64) -> Box<dyn Evaluator> {
+/// In the data's units.
+impl Trained for Model {
+    fn evaluator(&self, power: f64) -> Box<dyn Evaluator> {
         Box::new(InDataUnits { energy: self.energy(), scaling: self.scaling, power })
     }
 
-    /// Cuts each axis, in the data's units, into `count` panels that cover the mass of p^`power`.
-    pub fn panels(&self, power: f64) -> impl Fn(usize) -> [Vec<f64>; 2] {
+    fn panels(&self, power: f64) -> Box<dyn Fn(usize) -> [Vec<f64>; 2] + '_> {
         let axes = Grid::fitted_axes(self, power);
-        move |count| {
+        Box::new(move |count| {
             [0, 1].map(|axis| {
                 let edge = |at: usize| axes[axis].place(at as f64 / count as f64);
                 (0..=count).map(|at| self.scaling.along(axis, edge(at))).collect()
             })
-        }
+        })
+    }
+
+    fn cost(&self) -> usize {
+        NETWORK_COST
     }
 }
 

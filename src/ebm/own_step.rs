@@ -1,13 +1,10 @@
 //! A student's own code in place of the Langevin step.
 
 use super::Energy;
-use super::model::Normal;
+use super::model::{NETWORK_COST, Normal};
 use crate::Result;
 use crate::code::{Batch, Code, Context, Variable, Vocabulary};
 use crate::sampler::Chains;
-
-/// Roughly the operations in one evaluation of a network.
-pub const NETWORK_COST: usize = 5_000;
 
 pub struct OwnStep(Batch);
 

@@ -1,10 +1,8 @@
 //! A deduplicated graph of operations on numbers and vectors, its gradients and its two back ends.
 
-pub mod elementary;
 mod emit;
 mod gradient;
 mod interpret;
-mod lanes;
 mod logarithm;
 mod module;
 mod op;
@@ -15,10 +13,10 @@ mod simplify;
 mod term;
 mod wire;
 
+pub use crate::math::lanes::Routine;
 pub use emit::emit;
 pub use gradient::gradient;
 pub use interpret::interpret;
-pub use lanes::Routine;
 pub use logarithm::stable_log;
 pub use module::Module;
 pub use op::{Op, Reduction};

@@ -1,8 +1,8 @@
 //! The table of operations: what each computes, and its derivatives.
 
 use super::Term;
-use super::elementary::{digamma, exp, inv_logit, log, log_add_exp, log_gamma, log1p, max, wave};
-use super::lanes::{Lanes, Routine};
+use crate::math::elementary::{digamma, exp, inv_logit, log, log_add_exp, log_gamma, log1p, max, wave};
+use crate::math::lanes::{Lanes, Routine};
 use std::f64::consts::{FRAC_2_SQRT_PI, LN_10};
 
 /// Operations that work element by element. Comparisons give 1 or 0.

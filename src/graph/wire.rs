@@ -1,7 +1,7 @@
 //! The emitting back end: arithmetic on a [`Wire`] writes WebAssembly SIMD instructions.
 
 use super::Op;
-use super::lanes::{Lanes, MANTISSA_BITS, Routine};
+use crate::math::lanes::{Lanes, MANTISSA_BITS, Routine};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops;

@@ -9,7 +9,5 @@ mod portrait;
 mod series;
 mod window;
 
-pub use histogram::{Counts, Histogram};
 pub use landscape::{Cells, Landscape};
-pub use portrait::{Portrait, TRACE_POINTS, rank_shares};
-pub use series::Trace;
+pub use portrait::{Portrait, rank_shares};

@@ -1,13 +1,11 @@
 //! Everything that the diagnostic plots show of one variable.
 
 use super::window::{padded, spread_of};
-use super::{Counts, Histogram, Trace};
-use crate::diagnostics::autocorrelation;
+use crate::diagnostics::{Counts, Histogram, autocorrelation};
 use crate::math::ranked;
-use crate::run::{RECENT_CHAINS, Record};
+use crate::run::{RECENT_CHAINS, Record, TRACE_POINTS, Trace};
 use crate::target::Bounds;
 
-pub const TRACE_POINTS: usize = 400;
 const SAMPLE: usize = 16_384;
 const PAIRS_POINTS: usize = 2_000;
 const RANK_BINS: usize = 16;

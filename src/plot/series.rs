@@ -2,18 +2,7 @@
 
 use crate::Run;
 use crate::diagnostics::autocorrelation;
-use crate::run::{RECENT_CHAINS, Record};
-
-/// The first few chains. NaN marks a chain that has stopped.
-#[derive(Clone, Debug, serde::Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Trace {
-    /// The iteration of the first value, counting warm-up.
-    pub first: u64,
-    /// Iterations from one value to the next.
-    pub spacing: u64,
-    pub chains: Vec<Vec<f64>>,
-}
+use crate::run::{Record, Trace};
 
 impl Run {
     /// The last `iterations` draws, none skipped.
@@ -29,12 +18,6 @@ impl Run {
 }
 
 impl Record {
-    /// Up to `points` draws of each chain, evenly spaced.
-    pub fn whole_trace(&self, coordinate: usize, points: usize) -> Trace {
-        let sample = self.store.sample(coordinate, RECENT_CHAINS, self.store.rows().len(), points);
-        Trace { first: self.earlier + 1, spacing: sample.spacing, chains: sample.chains }
-    }
-
     /// Up to `most` draws from across the run. They are the same draws for every coordinate.
     pub fn scatter(&self, coordinate: usize, most: usize) -> Vec<f64> {
         self.store.pooled(coordinate, self.store.rows().len(), most)

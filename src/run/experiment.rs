@@ -1,9 +1,10 @@
 //! An experiment: everything that decides a run's draws.
 
+use super::Source;
 use crate::input::Input;
 use crate::language::canonical_name;
 use crate::sampler::Settings;
-use crate::target::{Given, Source};
+use crate::target::Given;
 use crate::{Error, Result, limits, words};
 use std::collections::BTreeMap;
 

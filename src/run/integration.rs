@@ -1,10 +1,11 @@
 //! The exact answer for a run. The latest is kept, since a sweep or a sampler's slider asks for it again and again.
 
 use super::Experiment;
+use super::Source;
 use crate::Result;
 use crate::graph::Compiler;
+use crate::target::Target;
 use crate::target::exact::Exact;
-use crate::target::{Source, Target};
 use std::cell::RefCell;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;

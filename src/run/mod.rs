@@ -17,10 +17,12 @@ mod particles;
 mod recent;
 mod record;
 mod runaway;
+mod source;
 mod start;
 mod store;
 mod story;
 mod summary;
+mod trace;
 mod variables;
 mod watching;
 
@@ -30,8 +32,10 @@ pub use experiment::{Experiment, read_given};
 pub use figures::{Effort, Quantile};
 pub use recent::RECENT_CHAINS;
 pub use record::Record;
+pub use source::Source;
 pub use story::{Part, Story};
 pub use summary::Summary;
+pub use trace::{TRACE_POINTS, Trace};
 pub use variables::coordinate_among;
 
 use crate::graph::{Compiler, Evaluator, interpret};

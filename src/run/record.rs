@@ -2,9 +2,9 @@
 
 use super::recent::Recent;
 use super::store::Store;
-use crate::diagnostics::Tally;
+use super::trace::{TRACE_POINTS, Trace};
+use crate::diagnostics::{Counts, Tally};
 use crate::math::sorted;
-use crate::plot::{Counts, TRACE_POINTS, Trace};
 
 const PILOT_DRAWS: usize = 8_192;
 const MOST_DIVERGENCES: usize = 500;

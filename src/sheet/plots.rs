@@ -1,8 +1,9 @@
 //! A formula as a curve, a landscape, a path or a histogram.
 
 use super::{Formula, Program};
+use crate::diagnostics::{Counts, Histogram};
 use crate::graph::Evaluator;
-use crate::plot::{Cells, Counts, Histogram, Landscape};
+use crate::plot::{Cells, Landscape};
 use crate::{Error, Result};
 
 /// A formula as a function of its `over` names.

@@ -20,6 +20,16 @@ pub trait LogDensity {
     }
 }
 
+/// A density on the plane that has no formula.
+pub trait Trained {
+    /// `power` × the log-density, and its gradient.
+    fn evaluator(&self, power: f64) -> Box<dyn Evaluator>;
+    /// Cuts each axis into a given number of panels that cover the mass of p^`power`.
+    fn panels(&self, power: f64) -> Box<dyn Fn(usize) -> [Vec<f64>; 2] + '_>;
+    /// Roughly the operations in one evaluation with its gradient.
+    fn cost(&self) -> usize;
+}
+
 /// A target on the sampler's scale.
 pub struct Formula {
     expression: Expression,

@@ -2,8 +2,8 @@
 
 use super::builtins::{check_count, same_length};
 use super::draws;
-use crate::graph::elementary::inv_logit;
 use crate::graph::{Op, Routine, Term};
+use crate::math::elementary::inv_logit;
 use crate::random::Random;
 use crate::{Error, Result, math, words};
 use Domain::*;

@@ -1,6 +1,6 @@
 //! Exact draws from standard distributions. Each takes a bounded time whatever its parameters.
 
-use crate::graph::elementary::inv_logit;
+use crate::math::elementary::inv_logit;
 use crate::math::{exp, log};
 use crate::random::Random;
 

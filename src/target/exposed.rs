@@ -1,7 +1,6 @@
 //! What a sampler's code can see of a target.
 
-use super::Target;
-use crate::ebm::NETWORK_COST;
+use super::{Target, Trained};
 
 impl Target {
     /// The declared unknowns in order, each with its number of elements.
@@ -17,6 +16,6 @@ impl Target {
 
     /// Roughly the operations in one evaluation with its gradient.
     pub fn cost(&self) -> usize {
-        if self.trained.is_some() { NETWORK_COST } else { self.sampler_density(true).cost() }
+        self.trained().map_or_else(|| self.sampler_density(true).cost(), Trained::cost)
     }
 }

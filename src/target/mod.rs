@@ -17,12 +17,10 @@ pub mod points;
 mod product;
 pub(crate) mod scope;
 mod slider;
-mod source;
 
 pub use bounds::Bounds;
-pub use density::{Formula, LogDensity};
+pub use density::{Formula, LogDensity, Trained};
 pub use product::Product;
-pub use source::Source;
 
 use crate::graph::{Compiler, Evaluator, Graph, Program, Term, rows};
 use crate::language::{self, canonical_name};
@@ -79,7 +77,7 @@ pub struct Target {
     user: Model,
     sampler: Model,
     /// If there is one, it gives the density, and the text gives only the unknowns.
-    trained: Option<crate::ebm::Model>,
+    trained: Option<Box<dyn Trained>>,
     is_rearranged: bool,
     pub description: TargetDescription,
 }
@@ -120,8 +118,13 @@ impl Target {
         }
     }
 
-    fn trained(&self) -> Option<&crate::ebm::Model> {
-        self.trained.as_ref().filter(|_| crate::IS_WHOLE)
+    /// The same unknowns, with this density in place of the text's.
+    pub fn with_trained(self, density: impl Trained + 'static) -> Target {
+        Target { trained: Some(Box::new(density)), ..self }
+    }
+
+    fn trained(&self) -> Option<&dyn Trained> {
+        self.trained.as_deref().filter(|_| crate::IS_WHOLE)
     }
 
     pub fn unknowns(&self) -> &[Unknown] {

@@ -3,10 +3,10 @@
 use super::convert::{read, to_js};
 use crate::code::Code;
 use crate::input::Input;
-use crate::run::read_given;
+use crate::run::{Source, read_given};
 use crate::sampler::starters;
 use crate::sampler::{Script, Style};
-use crate::target::{Given, Slider, Source, Target};
+use crate::target::{Given, Slider, Target};
 use wasm_bindgen::prelude::*;
 
 type Result<T> = std::result::Result<T, JsValue>;

@@ -17,8 +17,8 @@ mod sheet;
 mod trainer;
 
 use crate::input::Input;
+use crate::run::Source;
 use crate::sampler::SAMPLERS;
-use crate::target::Source;
 use convert::{read, to_js};
 use wasm_bindgen::prelude::*;
 

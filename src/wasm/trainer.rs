@@ -4,6 +4,7 @@ use super::convert::{read, to_js};
 use super::plot::{CoreLandscape, cells, size};
 use crate::ebm::{Comparison, Trainer};
 use crate::limits;
+use crate::target::Trained;
 use wasm_bindgen::prelude::*;
 
 type Result<T> = std::result::Result<T, JsValue>;

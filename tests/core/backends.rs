@@ -1,9 +1,9 @@
 //! The emitted WebAssembly, run in an independent interpreter, against the native back end.
 
 use crate::support::*;
-use mixwell::graph::elementary::{log_gamma, wave};
 use mixwell::graph::{Program, Routine, emit, interpret};
 use mixwell::math;
+use mixwell::math::elementary::{log_gamma, wave};
 use mixwell::sampler::Random;
 use wasmi::{Engine, Linker, Memory, MemoryType, Module, Store};
 

@@ -1,4 +1,4 @@
-// Imports in www flow one way, as docs/architecture.md says. Imports of types and lazy imports count too.
+// Imports in www and src flow one way, as docs/architecture.md says. Imports of types and lazy imports count too.
 
 import { readdirSync, readFileSync } from "node:fs";
 import { posix, sep } from "node:path";
@@ -65,4 +65,26 @@ test("no file imports itself through others", () => {
   };
   for (const file of files) visit(file, []);
   expect(cycles).toEqual([]);
+});
+
+/** Lowest first: a module of the crate uses only earlier ones. */
+const MODULES = [
+  ["words", "limits", "error", "finding", "input", "language"],
+  ["math", "matrix", "random", "diagnostics", "graph"],
+  ["target", "code", "sampler", "ebm", "run", "plot", "sheet", "marking", "wasm"],
+].flat();
+const REEXPORTED = { Run: "run", Experiment: "run" };
+
+test("the crate's modules use only earlier ones", () => {
+  const sources = readdirSync("src", { recursive: true }).filter((path) => path.endsWith(".rs") && path !== "lib.rs");
+  const backwards = sources.flatMap((path) => {
+    const own = MODULES.indexOf(/^\w+/.exec(path)[0]);
+    const uses = readFileSync(`src/${path}`, "utf8").matchAll(/crate::(\w+|\{[^;]*\})/g);
+    return [...uses]
+      .flatMap(([, names]) => names.match(/(?<!::)\b\w+/g))
+      .filter((name) => MODULES.indexOf(REEXPORTED[name] ?? name) > own)
+      .map((name) => `${path} → ${name}`);
+  });
+  expect(sources.filter((path) => !MODULES.includes(/^\w+/.exec(path)[0]))).toEqual([]);
+  expect(backwards).toEqual([]);
 });

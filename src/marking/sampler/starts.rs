@@ -13,9 +13,8 @@ use super::typed::{Typed, heights};
 use super::work::{BUDGET, Tried, Work};
 use crate::input::Input;
 use crate::math::column_medians;
-use crate::run::{Experiment, Run};
+use crate::run::{Experiment, Run, Source};
 use crate::sampler::{Settings, Style};
-use crate::target::Source;
 use crate::target::exact::Exact;
 
 /// How many times further from the centre each start is than a draw.

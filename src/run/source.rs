@@ -1,9 +1,9 @@
 //! What an experiment's `target` may be: text, or a trained energy-based model.
 
-use super::{Given, Target, TargetDescription};
 use crate::Result;
 use crate::ebm::Model;
 use crate::input::Input;
+use crate::target::{Given, Target, TargetDescription};
 
 /// Declares a trained model's unknowns. The model stands in for this text's density.
 const UNKNOWNS: &str = "param x, y\nlogp = x + y";
@@ -31,7 +31,8 @@ impl Source {
     pub fn target(&self, given: &Given) -> Result<Target> {
         match self {
             Source::Text(text) => Target::new(text, given),
-            Source::Trained(model) => Ok(Target { trained: Some(model.clone()), ..plane()? }),
+            Source::Trained(_) if !crate::IS_WHOLE => crate::left_out(),
+            Source::Trained(model) => Ok(plane()?.with_trained(model.clone())),
         }
     }
 

@@ -1,5 +1,5 @@
 //! The back-end trait. Every operation is written once against it: `f64` computes at once,
-//! and [`super::wire::Wire`] emits SIMD code that computes the same bits later.
+//! and the graph's `Wire` emits SIMD code that computes the same bits later.
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
@@ -128,5 +128,5 @@ routines! {
     Erf(x, _) => libm::erf(x),
     Gamma(x, _) => libm::tgamma(x),
     LogGamma(x, _) => libm::lgamma(x),
-    Digamma(x, _) => crate::math::digamma_elsewhere(x),
+    Digamma(x, _) => super::digamma_elsewhere(x),
 }

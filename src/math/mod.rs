@@ -1,6 +1,9 @@
 //! Scalar mathematics that gives the same bits on every platform.
 
-pub use crate::graph::elementary::{digamma, exp, log, log_add_exp};
+pub mod elementary;
+pub mod lanes;
+
+pub use elementary::{digamma, exp, log, log_add_exp};
 
 /// Several at once overlap, where one at a time each waits on a long chain of operations.
 #[inline(never)]
