@@ -15,7 +15,7 @@ export function Comparison({ session }: { session: Session }) {
     [session],
   );
   const { step, steps } = session.view.value;
-  const found = session.comparison.value;
+  const found = session.player.comparison.value;
   return (
     <div class="comparison">
       <Plot title="Langevin draws" drawing={langevin} describe={() => describeCompared(session, "langevin")} />

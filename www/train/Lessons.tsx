@@ -8,11 +8,11 @@ const SHORT_RUN_SETTLED = 1000;
 const POOR_KL = 0.25;
 
 export function Lessons({ session }: { session: Session }) {
-  const stopped = useComputed(() => session.progress.value?.stopped).value;
+  const stopped = useComputed(() => session.player.progress.value?.stopped).value;
   const problem = session.problem.value;
-  const now = session.scores.value?.now;
+  const now = session.player.scores.value?.now;
   const isShortRun = session.running.value?.resolved.sampler === "fresh";
-  const snapshot = session.snapshot.value;
+  const snapshot = session.player.snapshot.value;
   const paintedSince =
     snapshot !== undefined && session.running.value?.training.strokes?.some(({ at = 0 }) => at > snapshot);
   const missed =

@@ -14,7 +14,7 @@ export function Scores({ session }: { session: Session }) {
     () => [likelihoodFigure(session), divergenceFigure(session)] as const,
     [session],
   );
-  const hasTruth = useComputed(() => !Number.isNaN(session.scores.value?.now.kl ?? Number.NaN)).value;
+  const hasTruth = useComputed(() => !Number.isNaN(session.player.scores.value?.now.kl ?? Number.NaN)).value;
   const sample = async () => {
     const experiment = { target: await session.target(), sampler: { kind: "mala" } };
     location.assign(PAGES.Sample + (await writeLink({ experiment })));
@@ -44,9 +44,9 @@ export function Scores({ session }: { session: Session }) {
 }
 
 function Table({ session }: { session: Session }) {
-  const now = session.scores.value?.now;
+  const now = session.player.scores.value?.now;
   // Read without subscribing: the table changes with the scores, a few times a second.
-  const progress = session.progress.peek();
+  const progress = session.player.progress.peek();
   if (!now || !progress) return null;
   const [nats, short] = [
     (value: number) => toError(value, 0.001),

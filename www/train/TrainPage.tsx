@@ -16,7 +16,7 @@ import type { Session } from "./session.ts";
 import { Timeline } from "./Timeline.tsx";
 
 export function TrainPage({ session, address }: { session: Session; address: Address }) {
-  useStillStart(session, session.playing);
+  useStillStart(session, session.player.playing);
   const isRunning = useComputed(() => session.running.value !== undefined).value;
   const problem = session.problem.value;
   const save = async () =>

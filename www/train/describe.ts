@@ -20,20 +20,20 @@ function summitOf({ landscape: { x, y, columns, rows, energy }, isDensity }: Pic
 }
 
 export function describeModel(session: Session): string | undefined {
-  const [picture, view] = [session.picture.value, session.view.value];
+  const [picture, view] = [session.player.picture.value, session.view.value];
   if (session.isBlank.value) return "A blank sheet to paint on.";
   if (!picture) return undefined;
   const { landscape, isDensity, data, chains } = picture;
   const where = windowOf(["x", "y"], [landscape.x, landscape.y]);
   return sentences(
-    `The model’s ${isDensity ? "density" : "energy"} at iteration ${count(session.progress.value?.shown ?? 0)}, for ${where}`,
+    `The model’s ${isDensity ? "density" : "energy"} at iteration ${count(session.player.progress.value?.shown ?? 0)}, for ${where}`,
     `The most likely point in view is (${summitOf(picture)})`,
     !view.hideData && cloudOf(data, "of the data"),
-    !view.hideChains && session.snapshot.value === undefined && cloudOf(chains, "of the model’s samples"),
+    !view.hideChains && session.player.snapshot.value === undefined && cloudOf(chains, "of the model’s samples"),
   );
 }
 
-export function describeCompared({ comparison }: Session, method: "langevin" | "grid"): string | undefined {
+export function describeCompared({ player: { comparison } }: Session, method: "langevin" | "grid"): string | undefined {
   const found = comparison.value;
   if (typeof found !== "object") return undefined;
   return sentences(
@@ -42,7 +42,11 @@ export function describeCompared({ comparison }: Session, method: "langevin" | "
   );
 }
 
-function curveOf({ scores }: Session, name: string, figure: keyof Omit<Likelihood, "sure">): string | false {
+function curveOf(
+  { player: { scores } }: Session,
+  name: string,
+  figure: keyof Omit<Likelihood, "sure">,
+): string | false {
   const curve = scores.value?.curve.filter((point) => Number.isFinite(point[figure])) ?? [];
   return curve.length > 0 && `${name}: ${courseOf(curve.map((point) => [point.iteration, point[figure]]))}`;
 }
@@ -50,7 +54,7 @@ function curveOf({ scores }: Session, name: string, figure: keyof Omit<Likelihoo
 export function describeLikelihood(session: Session): string | undefined {
   const training = curveOf(session, "Training", "training");
   if (!training) return undefined;
-  const entropy = session.scores.value?.now.entropy ?? Number.NaN;
+  const entropy = session.player.scores.value?.now.entropy ?? Number.NaN;
   return sentences(
     "The negative log-likelihood in nats per point, against the iteration",
     training,

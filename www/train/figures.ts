@@ -36,13 +36,13 @@ function drawPoints(
 export function modelFigure(session: Session, brush: Brush): Drawing {
   const layer = new Layer();
   return (surface) => {
-    const [picture, view, home] = [session.picture.value, session.view.value, session.running.value?.home];
+    const [picture, view, home] = [session.player.picture.value, session.view.value, session.running.value?.home];
     if (!picture || !home) return;
     const { theme } = surface;
     const { plot, window } = frameOf(surface, view.window ?? home);
     const blank = session.isBlank.value;
     // The chains belong to the latest model, not to a snapshot.
-    const showsChains = !view.hideChains && !blank && session.snapshot.value === undefined;
+    const showsChains = !view.hideChains && !blank && session.player.snapshot.value === undefined;
 
     layer.draw(surface, [picture, blank, showsChains, view.hideData, ...window.flat()], (still) => {
       const shade = picture.isDensity ? BY_DENSITY : BY_ENERGY;
@@ -79,7 +79,7 @@ export function modelFigure(session: Session, brush: Brush): Drawing {
 
 export function comparedFigure(session: Session, method: "langevin" | "grid"): Drawing {
   return (surface) => {
-    const [comparison, home] = [session.comparison.value, session.running.value?.home];
+    const [comparison, home] = [session.player.comparison.value, session.running.value?.home];
     if (!home) return;
     const { plot, window } = frameOf(surface, home);
     const pen = {

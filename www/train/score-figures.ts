@@ -17,14 +17,14 @@ interface Series extends Entry {
 
 /** Draws the series against the iteration, marks the snapshot on show, and returns the vertical scale. */
 function drawCurves(surface: Surface, session: Session, range: Range, series: Series[]) {
-  const curve = session.scores.value?.curve ?? [];
+  const curve = session.player.scores.value?.curve ?? [];
   const box = inset(surface, { top: 20 });
   const iterations: Range = [
     curve[0]?.iteration ?? 0,
     Math.max((curve[0]?.iteration ?? 0) + 100, curve.at(-1)?.iteration ?? 0),
   ];
   const [x, y] = [across(iterations, box), upwards(range, box)];
-  const snapshot = session.snapshot.value;
+  const snapshot = session.player.snapshot.value;
   clipped(surface, box, () => {
     for (const { pen, value } of series)
       line(
@@ -55,7 +55,7 @@ export function likelihoodFigure(session: Session): Drawing {
       { text: "held out", mark: "line", pen: { colour: ink, width: 1.2 }, value: ({ heldOut }) => heldOut },
       { text: "truth", mark: "line", pen: { colour: muted, dash: [3, 4] }, value: ({ entropy }) => entropy },
     ];
-    const values = (session.scores.value?.curve ?? [])
+    const values = (session.player.scores.value?.curve ?? [])
       .flatMap((point) => series.map(({ value }) => value(point)))
       .filter(Number.isFinite);
     const [low = 0, high = 1] = [min(values), max(values)];
@@ -69,7 +69,7 @@ export function divergenceFigure(session: Session): Drawing {
   return (surface) => {
     // Noise in the held-out points can take the estimate below zero.
     const value = ({ kl }: Likelihood) => Math.log10(Math.max(10 ** LOWEST_KL_POWER, kl));
-    const highest = max((session.scores.value?.curve ?? []).map(value).filter(Number.isFinite)) ?? 0;
+    const highest = max((session.player.scores.value?.curve ?? []).map(value).filter(Number.isFinite)) ?? 0;
     const range: Range = [LOWEST_KL_POWER - 0.1, Math.min(6, Math.max(0, highest) + 0.2)];
     const { box, y } = drawCurves(surface, session, range, [
       { text: "", pen: { colour: surface.theme.accent, width: 1.8 }, value },

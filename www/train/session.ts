@@ -1,15 +1,16 @@
-// One training on the page: its settings, its pace, and the worker's latest word on it.
+// One training on the page: what the student has asked for, and what the worker has accepted.
 
 import { batch, computed, signal } from "@preact/signals";
 import { ENGINE, engineNotice } from "../api/engine.ts";
-import type { Stroke, TrainedTarget, Training, TrainingOptions, TrainingProgress } from "../api/index.ts";
+import type { Stroke, TrainedTarget, Training, TrainingOptions } from "../api/index.ts";
 import { textOf } from "../api/json.ts";
 import type { LinkContents } from "../api/link.ts";
 import type { Addressed, Work } from "../page/address.ts";
 import type { Draft } from "../page/pages.ts";
 import { explained, INTERRUPTED, PATIENCE_MILLISECONDS, Remote, TRY_RESET } from "../worker/remote.ts";
 import type { Failure } from "../worker/serve.ts";
-import { fromTheStart, type Picture, type Request, type Scores, type Started, type Update } from "./protocol.ts";
+import { Player } from "./player.ts";
+import { fromTheStart, type Started } from "./protocol.ts";
 import { FIRST_VISIT, readView, type View } from "./view.ts";
 import type { TrainWorker } from "./worker.ts";
 
@@ -29,20 +30,7 @@ export class Session implements Addressed {
   readonly drafts = signal<Partial<Record<OwnField, { text: string; failure?: Failure }>>>({});
   /** What the student wrote before going back to the built-in part. */
   readonly putAside: Partial<Record<OwnField, string>> = {};
-  readonly playing = signal(true);
-  /** A past iteration on show. Training waits meanwhile. */
-  readonly snapshot = signal<number | undefined>(undefined);
   readonly brushWidth = signal(0.12);
-  /** Nothing runs while a figure is off the screen. */
-  readonly isOutOfSight = signal(false);
-  /** A figure's training ends at this iteration. */
-  readonly last = signal(Number.POSITIVE_INFINITY);
-
-  readonly progress = signal<TrainingProgress | undefined>(undefined);
-  readonly snapshots = signal<number[]>([]);
-  readonly picture = signal<Picture | undefined>(undefined);
-  readonly scores = signal<Scores | undefined>(undefined);
-  readonly comparison = signal<Update["comparison"]>(undefined);
 
   /** The engine that made the link, until the student changes something. */
   readonly #engine = signal(ENGINE);
@@ -67,34 +55,24 @@ export class Session implements Addressed {
   /** Changes reach the worker one at a time. Of those waiting with one key, only the last is made. */
   #changes = Promise.resolve();
   readonly #waitingKeys = new Map<string, symbol>();
-  #advancing: Promise<Update | undefined> | undefined;
   #restarting = false;
   #hasTrainer = false;
-  #lastRequest = "";
-  #stepsAskedFor = 0;
-  #owed = 0;
-  #frame: number;
+
+  readonly player = new Player({
+    view: this.view,
+    size: this.size,
+    isBlank: this.isBlank,
+    isReady: () => this.#hasTrainer && !this.#restarting && this.running.peek() !== undefined,
+    advance: (request) => this.#worker.call("advance", request).catch((failure) => this.#fail("plot", failure)),
+  });
 
   constructor() {
     this.#askForOptions();
-    this.playing.subscribe((playing) => {
-      if (playing) this.snapshot.value = undefined;
-    });
-    let last = 0;
-    const tick = (now: number) => {
-      this.#frame = requestAnimationFrame(tick);
-      const { speed } = this.view.peek();
-      // Time spent paused, hidden or behind is not made up for.
-      this.#owed = Math.min(this.#owed + ((now - last) / 1000) * speed, Math.max(1, 0.1 * speed));
-      last = now;
-      void this.#advance();
-    };
-    this.#frame = requestAnimationFrame(tick);
   }
 
   /** Ends the training and its worker for good. */
   close(): void {
-    cancelAnimationFrame(this.#frame);
+    this.player.close();
     this.#waitingKeys.clear();
     this.#worker.abandon(INTERRUPTED);
   }
@@ -142,7 +120,7 @@ export class Session implements Addressed {
   }
 
   load(file: File): void {
-    this.playing.value = false;
+    this.player.playing.value = false;
     this.#restart("data", "load", async () => this.#worker.call("load", await textOf(file)), { window: undefined });
   }
 
@@ -158,15 +136,9 @@ export class Session implements Addressed {
       .then(async () => {
         this.running.value = { ...(await this.#worker.call("paint", stroke)), key: "paint" };
         this.#engine.value = ENGINE;
-        this.playing.value = true;
+        this.player.playing.value = true;
       })
       .catch((failure) => this.#fail("plot", failure));
-  }
-
-  step(): void {
-    this.playing.value = false;
-    this.snapshot.value = undefined;
-    this.#stepsAskedFor += 1;
   }
 
   show(view: Partial<View>): void {
@@ -202,23 +174,23 @@ export class Session implements Addressed {
       this.#restarting = true;
       // One long iteration must not hold up what was asked for after it.
       const impatience = setTimeout(() => this.#worker.abandon(INTERRUPTED), PATIENCE_MILLISECONDS);
-      await this.#advancing;
+      await this.player.settled();
       clearTimeout(impatience);
       const started = await start().finally(() => (this.#restarting = false));
       this.#hasTrainer = true;
       if (!this.options.peek()) this.#askForOptions();
       batch(() => {
         this.running.value = { ...started, key };
-        this.problem.value = this.snapshot.value = this.comparison.value = undefined;
+        this.problem.value = undefined;
+        this.player.rewind();
         const waiting = OWN_FIELDS.filter(
           (field) => key !== "load" && this.drafts.peek()[field]?.text !== started.training[field],
         );
         this.drafts.value = Object.fromEntries(waiting.map((field) => [field, this.drafts.peek()[field]]));
         this.show(view ?? {});
-        if (source === "link") [this.#opening.value, this.playing.value] = [false, true];
+        if (source === "link") [this.#opening.value, this.player.playing.value] = [false, true];
         else if (key !== "reset") this.#engine.value = ENGINE;
       });
-      this.#lastRequest = "";
     };
     this.#changes = this.#changes.then(make).catch((failure) => this.#fail(source, failure));
   }
@@ -232,42 +204,5 @@ export class Session implements Addressed {
     else if (draft)
       this.drafts.value = { ...this.drafts.peek(), [source]: { ...draft, failure: { ...failure, message } } };
     else this.problem.value = { source, message };
-  }
-
-  #nextRequest(): Request | undefined {
-    if (this.isOutOfSight.peek()) return undefined;
-    const left = Math.max(0, this.last.peek() - (this.progress.peek()?.iteration ?? 0));
-    const training = left > 0 && this.playing.peek() && !this.isBlank.peek() && !this.progress.peek()?.stopped;
-    // The first picture is of the model before any training.
-    const iterations = this.#lastRequest
-      ? this.#stepsAskedFor + (training ? Math.max(0, Math.min(left, Math.round(this.#owed))) : 0)
-      : 0;
-    const rest = { size: this.size.peek(), view: this.view.peek(), snapshot: this.snapshot.peek(), resting: !training };
-    const key = JSON.stringify(rest);
-    if (iterations === 0 && key === this.#lastRequest) return undefined;
-    if (iterations > 0) [this.#owed, this.#stepsAskedFor] = [this.#owed - iterations, 0];
-    this.#lastRequest = key;
-    return { ...rest, iterations };
-  }
-
-  async #advance(): Promise<void> {
-    if (this.#advancing || this.#restarting || !this.#hasTrainer || !this.running.peek()) return;
-    const request = this.#nextRequest();
-    if (!request) return;
-    this.#advancing = this.#worker.call("advance", request).catch((failure) => this.#fail("plot", failure));
-    const update = await this.#advancing;
-    this.#advancing = undefined;
-    if (!update) return;
-    batch(() => {
-      this.progress.value = update.progress;
-      this.snapshots.value = update.snapshots;
-      this.picture.value = update.picture ?? this.picture.peek();
-      this.scores.value = update.scores ?? this.scores.peek();
-      this.comparison.value = update.comparison ?? this.comparison.peek();
-    });
-    if (update.behind) {
-      this.#owed = 0.1 * this.view.peek().speed;
-      void this.#advance();
-    }
   }
 }

@@ -23,7 +23,7 @@ export function TrainView({ scene, isSeen, live }: ViewProps) {
   const session = useMemo(() => new Session(), []);
   useEffect(() => () => session.close(), [session]);
   const hasTransport = panels.includes("transport");
-  const release = useStillStart(session, session.playing, hasTransport);
+  const release = useStillStart(session, session.player.playing, hasTransport);
   const {
     value: plan,
     failure,
@@ -35,14 +35,14 @@ export function TrainView({ scene, isSeen, live }: ViewProps) {
     if (plan) session.open({ training: plan.training, view: { ...view, ...plan.langevin } });
   }, [JSON.stringify(plan?.training)]);
   useEffect(() => {
-    session.comparison.value = undefined;
+    session.player.comparison.value = undefined;
     session.show({ ...plan?.langevin });
   }, [JSON.stringify(plan?.langevin)]);
 
   // Draws are slow to make, so a figure that is there to compare them first shows the model being trained.
   const isTrained = useComputed(() => {
-    const { iteration = 0, stopped } = session.progress.value ?? {};
-    return iteration >= session.last.value || Boolean(stopped);
+    const { iteration = 0, stopped } = session.player.progress.value ?? {};
+    return iteration >= session.player.last.value || Boolean(stopped);
   }).value;
   const isComparison = !panels.includes("plot");
   useEffect(() => void (isComparison && session.show({ comparing: isTrained })), [session, isComparison, isTrained]);
@@ -53,16 +53,18 @@ export function TrainView({ scene, isSeen, live }: ViewProps) {
   ).value;
   const isShown = isRunning && !failure && !problem;
   // The figure stops where the check does, so that both show the same model.
-  session.last.value = iterations;
-  session.isOutOfSight.value = !isSeen || !isShown;
+  session.player.last.value = iterations;
+  session.player.isOutOfSight.value = !isSeen || !isShown;
 
   live.current = {
     release,
     contents: () => (isShown ? session.work.peek()?.contents : undefined),
     isReady(asEvidence) {
       if (key !== keyOf(scene)) return false;
-      const hasEnded = isTrained || !session.playing.peek();
-      const hasPicture = isComparison ? isTrained && session.comparison.peek() !== undefined : hasEnded || !asEvidence;
+      const hasEnded = isTrained || !session.player.playing.peek();
+      const hasPicture = isComparison
+        ? isTrained && session.player.comparison.peek() !== undefined
+        : hasEnded || !asEvidence;
       return Boolean(failure ?? problem) || (session.work.peek() !== undefined && hasPicture);
     },
   };
@@ -81,7 +83,7 @@ export function TrainView({ scene, isSeen, live }: ViewProps) {
     [panels],
   );
   const position = useComputed(() => {
-    const reached = session.progress.value?.iteration ?? 0;
+    const reached = session.player.progress.value?.iteration ?? 0;
     return reached < iterations ? `Training: iteration ${count(reached)} of ${count(iterations)}…` : "";
   });
   return (
