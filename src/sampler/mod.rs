@@ -38,7 +38,7 @@ pub use crate::target::points::Points;
 pub(crate) use chains::each_row;
 pub use chains::{Chains, Row};
 pub use custom::{Custom, Script, Style};
-pub use direct::{Envelope, EnvelopeView};
+pub use direct::{Chances, Envelope, EnvelopeView};
 pub use independence::{Independence, Proposal};
 pub use kernel::{Causes, Course, Evidence, Kernel, Phase, Reading, Report, Setup, Transition};
 pub use mala::Mala;

@@ -228,6 +228,11 @@ impl CoreRun {
         to_js(&self.0.envelope(range(ends)?, size("cells", cells, limits::PLOT_RESOLUTION)?))
     }
 
+    #[wasm_bindgen(unchecked_return_type = "Chances | undefined")]
+    pub fn chances(&mut self, ends: &[f64], cells: f64, state: f64) -> Result<JsValue> {
+        to_js(&self.0.chances(range(ends)?, size("cells", cells, limits::PLOT_RESOLUTION)?, state))
+    }
+
     pub fn window(&self, coordinate: usize) -> Vec<f64> {
         self.0.window(coordinate).to_vec()
     }

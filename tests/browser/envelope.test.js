@@ -1,7 +1,7 @@
 import { toLink } from "mixwell";
 import { expect, test } from "vitest";
-import { writeLink } from "../../lib/api/link.js";
-import { button, field, findings, iteration, picture, useSite } from "./page.js";
+import { readLink, writeLink } from "../../lib/api/link.js";
+import { button, description, field, findings, iteration, picture, useSite } from "./page.js";
 
 const open = useSite();
 const normal = (sampler) => ({ target: "logp = -x^2/2", sampler });
@@ -20,7 +20,9 @@ test("rejection shows its envelope, both rates, and curves that follow a drag", 
   const before = await picture(page, "Chance of acceptance");
   await page.locator(".envelope .track").click({ position: { x: 90, y: 60 } });
   expect(await field(page, "state x").inputValue()).toMatch(/^[-−]2/);
-  expect(await picture(page, "Chance of acceptance")).not.toBe(before);
+  await expect.poll(() => picture(page, "Chance of acceptance")).not.toBe(before);
+  await description(page, "Chance of acceptance").toMatch(/from the state [-−]2/);
+  await expect.poll(async () => (await readLink(page.url())).view.state).toBeLessThan(-2);
 });
 
 test("with no envelope, the page says why and draws nothing", async () => {

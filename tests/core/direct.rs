@@ -199,3 +199,29 @@ fn a_bad_proposal_is_refused_with_its_cause() {
         );
     }
 }
+
+#[test]
+fn the_chances_of_acceptance_are_those_of_the_two_rules() {
+    // For a normal under a Laplace envelope, p/Mq is exp(−(|x| − 1)²/2).
+    let log_share = |x: f64| -0.5 * (x.abs() - 1.0) * (x.abs() - 1.0);
+    let mut laplace = run(NORMAL, json!({ "kind": "rejection", "proposal": "laplace(0, 1)" }), 1, 0);
+    // Around 45, p itself underflows.
+    for (from, state) in [(-4.0, 2.3), (41.0, 44.8)] {
+        let chances = laplace.chances([from, from + 8.0], 8, state).unwrap();
+        for cell in 0..8 {
+            let share = log_share(from + 0.5 + cell as f64);
+            assert_close(chances.rejection[cell], exp(share), 1e-6, "rejection");
+            assert_close(
+                chances.metropolis[cell],
+                exp(share - log_share(state)).min(1.0),
+                1e-9,
+                "Metropolis",
+            );
+        }
+    }
+
+    let mut narrow = run(NORMAL, json!({ "kind": "independence", "proposal": "normal(0, 0.5)" }), 1, 0);
+    let chances = narrow.chances([0.0, 2.0], 2, 1.0).unwrap();
+    assert_eq!(chances.rejection, [0.0, 0.0]);
+    assert_close(chances.metropolis[0], exp(1.5 * (0.25 - 1.0)), 1e-9, "with no envelope");
+}

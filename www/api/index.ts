@@ -1,6 +1,7 @@
 // The package `mixwell`. The page's worker uses this same API.
 
 export type {
+  Chances,
   CodeDescription,
   Dataset,
   Diagnostics,

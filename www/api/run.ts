@@ -1,4 +1,5 @@
 import type {
+  Chances,
   CoreRun,
   EnvelopeView,
   ExactSummary,
@@ -155,6 +156,11 @@ export class Run {
   /** For `rejection` and `independence`: the target under its envelope, recent proposals and both acceptance rates. */
   envelope(range: Range, cells: number): EnvelopeView | undefined {
     return this.#core.envelope(Float64Array.from(range), cells);
+  }
+
+  /** In the same cells: the chance that rejection accepts a proposal, and that Metropolis–Hastings does from `state`. */
+  chances(range: Range, cells: number, state: number): Chances | undefined {
+    return this.#core.chances(Float64Array.from(range), cells, state);
   }
 
   /** The range worth plotting. */

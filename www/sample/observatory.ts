@@ -3,6 +3,7 @@
 import type { ExactSummary, Range, Run, Summary, TargetDescription } from "../api/index.ts";
 import { inspect } from "../diagnostics/inspection.ts";
 import { gridFor, steadied } from "../plots/window.ts";
+import { stateIn } from "./envelope/state.ts";
 import { layOut } from "./layout.ts";
 import {
   type Backdrop,
@@ -104,6 +105,12 @@ export class Observatory {
     };
   }
 
+  #envelope(range: Range, state: number | undefined): Frame["envelope"] {
+    const view = this.run.envelope(range, CURVE_CELLS);
+    const chances = view && this.run.chances(range, CURVE_CELLS, stateIn(view.range, state));
+    return chances && { ...view, ...chances };
+  }
+
   #frame(outlook: Outlook, window: readonly Range[]): Frame {
     const { run } = this;
     const progress = run.progress();
@@ -118,7 +125,7 @@ export class Observatory {
       scatter: cloud || window.length < 2 ? [] : shown.map((name) => run.scatter(name, SCATTER_POINTS)),
       histograms: shown.map((name, axis) => run.histogram(name, window[axis] as Range, { now })),
       histogramsAreNow: now,
-      envelope: run.envelope(window[0] as Range, CURVE_CELLS),
+      envelope: this.#envelope(window[0] as Range, outlook.state),
       traces: shown.map((name) =>
         run.trace(name, TRACE_POINTS * (outlook.wholeTrace ? 2 : 1), { whole: outlook.wholeTrace }),
       ),

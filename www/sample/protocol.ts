@@ -1,6 +1,7 @@
 // What the Sample page and its worker say to each other.
 
 import type {
+  Chances,
   EnvelopeView,
   ExactSummary,
   Experiment,
@@ -36,6 +37,8 @@ export interface Outlook {
   window?: readonly Range[];
   field: boolean;
   wholeTrace: boolean;
+  /** Where the student has put the state on the acceptance plot. */
+  state?: number;
   /** Warm-up is run at full speed and not shown. */
   skipWarmup: boolean;
 }
@@ -80,6 +83,8 @@ export function plottedNames({ unknowns }: TargetDescription, axes: readonly str
     : names.slice(0, 2);
 }
 
+export type EnvelopeFrame = EnvelopeView & Chances;
+
 export interface Frame {
   progress: Progress;
   positions: Float64Array[];
@@ -89,7 +94,7 @@ export interface Frame {
   histogramsAreNow: boolean;
   traces: Trace[];
   trails: Trace[];
-  envelope?: EnvelopeView;
+  envelope?: EnvelopeFrame;
 }
 
 export interface Update {

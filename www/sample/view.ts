@@ -36,6 +36,8 @@ export interface View extends Omit<Focus, "plots"> {
   watchWarmup?: boolean;
   /** The chain whose steps are animated. */
   watched?: number;
+  /** On the plot of the chance of acceptance. */
+  state?: number;
 }
 
 export const SPEEDS: Range = [0.2, 1e7];
@@ -59,6 +61,7 @@ export function readView(view: unknown): View {
     wholeTrace: asFlag(given.wholeTrace),
     watchWarmup: asFlag(given.watchWarmup),
     watched: Number.isInteger(given.watched) ? asPositive(given.watched) : undefined,
+    state: typeof given.state === "number" ? given.state : undefined,
     tab: TABS.find((tab) => tab === given.tab),
     axes: asTexts(given.axes),
     first: asText(given.first),
@@ -82,7 +85,7 @@ export function watchesWarmup({ start, chains = 4 }: Experiment, view: View): bo
 }
 
 export function outlookOf(experiment: Experiment, view: View, size: Size): Outlook {
-  const { window, field = false, wholeTrace = false, tab, axes, first, pairs, samplerScale } = view;
+  const { window, field = false, wholeTrace = false, tab, axes, first, pairs, samplerScale, state } = view;
   const focus = tab === "Diagnostics" || tab === "Pairs" ? { plots: tab, first, pairs, samplerScale } : undefined;
-  return { axes, focus, size, window, field, wholeTrace, skipWarmup: !watchesWarmup(experiment, view) };
+  return { axes, focus, size, window, field, wholeTrace, state, skipWarmup: !watchesWarmup(experiment, view) };
 }

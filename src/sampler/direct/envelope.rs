@@ -50,6 +50,20 @@ pub struct EnvelopeView {
     pub metropolis_rate: f64,
 }
 
+/// Each sampler's chance of accepting a proposal, at the middles of the cells of an [`EnvelopeView`].
+#[derive(serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Chances {
+    /// Where the Metropolis–Hastings chain is.
+    pub state: f64,
+    pub rejection: Vec<f64>,
+    pub metropolis: Vec<f64>,
+}
+
+fn middles([from, to]: [f64; 2], cells: usize) -> impl Iterator<Item = f64> {
+    (0..cells).map(move |cell| from + (to - from) * (cell as f64 + 0.5) / cells as f64)
+}
+
 fn evaluate(densities: &mut [Box<dyn Evaluator>; 2], dimension: usize, points: &[f64]) -> [Vec<f64>; 2] {
     densities.each_mut().map(|density| {
         let mut logs = vec![0.0; points.len() / dimension];
@@ -156,22 +170,45 @@ impl Envelope {
         })
     }
 
+    /// With no M, the plots show q itself.
+    fn shown_log_bound(&self) -> f64 {
+        if self.log_bound.is_finite() { self.log_bound } else { 0.0 }
+    }
+
+    fn shown_range(&self, range: [f64; 2]) -> [f64; 2] {
+        if self.dimension == 1 { range } else { [0.0, 1.0] }
+    }
+
+    /// The logs of the target and of the envelope, at places along the plots' axis.
+    fn log_heights(&mut self, places: &[f64]) -> (Vec<f64>, Vec<f64>) {
+        if self.dimension > 1 {
+            return places.iter().map(|&share| (log(share), 0.0)).unzip();
+        }
+        let [logp, logq] = evaluate(&mut self.densities, 1, places);
+        let defined = |logp: &f64| if logp.is_nan() { f64::NEG_INFINITY } else { logp - self.log_mass };
+        (logp.iter().map(defined).collect(), logq.iter().map(|logq| logq + self.shown_log_bound()).collect())
+    }
+
+    pub fn chances(&mut self, range: [f64; 2], cells: usize, state: f64) -> Chances {
+        let places: Vec<f64> = middles(self.shown_range(range), cells).chain([state]).collect();
+        let (target, envelope) = self.log_heights(&places);
+        let log_share = |at: usize| target[at] - envelope[at];
+        let chance = |log_ratio: f64| if log_ratio.is_nan() { 0.0 } else { exp(log_ratio).min(1.0) };
+        let against = |level: f64| (0..cells).map(|at| chance(log_share(at) - level)).collect();
+        Chances {
+            state,
+            rejection: against(if self.log_bound.is_finite() { 0.0 } else { f64::INFINITY }),
+            metropolis: against(log_share(cells)),
+        }
+    }
+
     pub fn view(&mut self, range: [f64; 2], cells: usize) -> EnvelopeView {
-        let log_bound = if self.log_bound.is_finite() { self.log_bound } else { 0.0 };
-        let is_line = self.dimension == 1;
-        let range = if is_line { range } else { [0.0, 1.0] };
+        let (range, log_bound, is_line) =
+            (self.shown_range(range), self.shown_log_bound(), self.dimension == 1);
         let place =
             |&[first, log_weight, _]: &[f64; 3]| if is_line { first } else { exp(log_weight - log_bound) };
-        let middles =
-            (0..cells).map(|cell| range[0] + (range[1] - range[0]) * (cell as f64 + 0.5) / cells as f64);
-        let places: Vec<f64> = middles.chain(self.recent.iter().map(place)).collect();
-        let (target, envelope): (Vec<f64>, Vec<f64>) = if is_line {
-            let [logp, logq] = evaluate(&mut self.densities, 1, &places);
-            let defined = |logp: &f64| if logp.is_nan() { f64::NEG_INFINITY } else { logp - self.log_mass };
-            (logp.iter().map(defined).collect(), logq.iter().map(|logq| logq + log_bound).collect())
-        } else {
-            places.iter().map(|&share| (log(share), 0.0)).unzip()
-        };
+        let places: Vec<f64> = middles(range, cells).chain(self.recent.iter().map(place)).collect();
+        let (target, envelope) = self.log_heights(&places);
         let mut judged = [Vec::new(), Vec::new()];
         for (at, &[_, log_weight, uniform]) in
             (cells..).zip(&self.recent).filter(|_| self.log_bound.is_finite())

@@ -5,7 +5,7 @@ mod metropolised;
 mod rejection;
 mod supremum;
 
-pub use envelope::{Envelope, EnvelopeView};
+pub use envelope::{Chances, Envelope, EnvelopeView};
 pub use metropolised::INDEPENDENCE;
 pub use rejection::REJECTION;
 

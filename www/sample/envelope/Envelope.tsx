@@ -9,5 +9,14 @@ export function Envelope({ session }: { session: Session }) {
   const view = useComputed(() => session.player.frame.value?.envelope);
   const isWanted = useComputed(() => view.value !== undefined).value;
   const unknowns = session.running.value?.target.unknowns ?? [];
-  return isWanted ? <EnvelopePlots view={view} name={unknowns.length === 1 ? unknowns[0]?.name : undefined} /> : null;
+  const name = unknowns.length === 1 ? unknowns[0]?.name : undefined;
+  if (!isWanted) return null;
+  return (
+    <EnvelopePlots
+      view={view}
+      name={name}
+      state={session.view.value.state}
+      onMove={(state) => session.show({ state })}
+    />
+  );
 }

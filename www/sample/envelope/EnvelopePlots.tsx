@@ -1,42 +1,37 @@
 import "./envelope.css";
 import { type ReadonlySignal, useComputed, useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import type { EnvelopeView } from "../../api/index.ts";
+import type { Range } from "../../api/index.ts";
 import { Plot } from "../../plots/Plot.tsx";
 import type { Surface } from "../../plots/surface.ts";
 import { percent, plain } from "../../ui/format.ts";
 import { NumberControl } from "../../ui/NumberControl.tsx";
+import type { EnvelopeFrame } from "../protocol.ts";
 import { describeAcceptance, describeEnvelope } from "./describe.ts";
 import { drawAcceptance, drawEnvelope, valueAt } from "./figures.ts";
+import { stateIn, tidy } from "./state.ts";
 
 interface Props {
-  view: ReadonlySignal<EnvelopeView | undefined>;
+  view: ReadonlySignal<EnvelopeFrame | undefined>;
   /** The unknown, if there is only one. With two, the plots run along p/Mq. */
   name: string | undefined;
+  state: number | undefined;
+  onMove(state: number): void;
 }
 
-export function EnvelopePlots({ view, name }: Props) {
+export function EnvelopePlots({ view, name, state, onMove }: Props) {
   const size = useSignal({ width: 0, height: 0 });
-  const chosen = useSignal<number | undefined>(undefined);
   const [from, to] = [useComputed(() => view.value?.range[0] ?? 0), useComputed(() => view.value?.range[1] ?? 1)];
-  // A point that a new target or a zoom has left off the plot gives way to one on it.
-  const state = useComputed(() => {
-    const at = chosen.value ?? Number.NaN;
-    return at >= from.value && at <= to.value ? at : tidy(from.value + 0.8 * (to.value - from.value));
-  });
-  function tidy(value: number): number {
-    const unit = 10 ** Math.floor(Math.log10((to.value - from.value) / 200));
-    return Number((Math.round(value / unit) * unit).toPrecision(15));
-  }
+  const range: Range = [from.value, to.value];
   const drawings = useMemo(
     () => ({
       envelope: (surface: Surface) => view.value && drawEnvelope(surface, view.value, name),
-      acceptance: (surface: Surface) => view.value && drawAcceptance(surface, view.value, name, state.value),
+      acceptance: (surface: Surface) => view.value && drawAcceptance(surface, view.value, name),
     }),
-    [view, name, state],
+    [view, name],
   );
   const moveTo = ({ offsetX: pixel }: MouseEvent) => {
-    chosen.value = Math.max(from.value, Math.min(to.value, tidy(valueAt(pixel, size.value, [from.value, to.value]))));
+    onMove(Math.max(from.value, Math.min(to.value, tidy(valueAt(pixel, size.value, range), range))));
   };
   const drag = (event: PointerEvent & { currentTarget: HTMLElement }) => {
     if (event.buttons !== 1) return;
@@ -83,15 +78,15 @@ export function EnvelopePlots({ view, name }: Props) {
           title="Chance of acceptance"
           drawing={drawings.acceptance}
           size={size}
-          describe={() => view.value && describeAcceptance(view.value, name, state.value)}
+          describe={() => view.value && describeAcceptance(view.value, name)}
         >
           <div class="track" onPointerDown={drag} onPointerMove={drag} onPointerUp={moveTo} />
         </Plot>
         <NumberControl
           name={name ? `state ${name}` : "state’s p/Mq"}
-          value={state.value}
-          range={[from.value, to.value]}
-          onChange={(value) => (chosen.value = value)}
+          value={stateIn(range, state)}
+          range={range}
+          onChange={onMove}
         />
       </div>
     </section>

@@ -3,7 +3,7 @@
 import type { EnvelopeView } from "../../api/index.ts";
 import { courseOf, sentences, spanOf } from "../../plots/words.ts";
 import { count, percent, roughly } from "../../ui/format.ts";
-import { chancesAt } from "./chances.ts";
+import type { EnvelopeFrame } from "../protocol.ts";
 
 export function describeEnvelope(view: EnvelopeView, name = "p/Mq"): string {
   const { bound, range, accepted, rejected, rejectionRate } = view;
@@ -16,11 +16,11 @@ export function describeEnvelope(view: EnvelopeView, name = "p/Mq"): string {
   );
 }
 
-export function describeAcceptance(view: EnvelopeView, name = "p/Mq", state: number): string {
+export function describeAcceptance(view: EnvelopeFrame, name = "p/Mq"): string {
   const [from, to] = view.range;
   const course = (chances: number[]) =>
     courseOf(chances.map((chance, cell) => [from + ((to - from) * (cell + 0.5)) / chances.length, chance]));
-  const { rejection, metropolis } = chancesAt(view, state);
+  const { rejection, metropolis, state } = view;
   return sentences(
     `The chance that a proposal is accepted, against its ${name}`,
     `Rejection: ${course(rejection)}`,

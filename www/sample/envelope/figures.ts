@@ -17,7 +17,7 @@ import {
   stroke,
   through,
 } from "../../plots/surface.ts";
-import { chancesAt } from "./chances.ts";
+import type { EnvelopeFrame } from "../protocol.ts";
 
 const boxIn = ({ width, height }: Size): Box => ({ left: 52, top: 20, width: width - 62, height: height - 56 });
 
@@ -84,14 +84,13 @@ export function drawEnvelope(surface: Surface, view: EnvelopeView, name: string 
   drawLeftAxis(surface, box, numberAxis(name ? "density" : "share of Mq", heights, y, 4));
 }
 
-export function drawAcceptance(surface: Surface, view: EnvelopeView, name: string | undefined, state: number): void {
+export function drawAcceptance(surface: Surface, view: EnvelopeFrame, name: string | undefined): void {
   const { theme } = surface;
-  const { range } = view;
+  const { range, state } = view;
   const box = boxIn(surface);
   const chances: Range = [0, 1.05];
   const [x, y] = [across(range, box), upwards(chances, box)];
-  const found = chancesAt(view, state);
-  const [rejection, metropolis] = [curve(found.rejection, box, chances), curve(found.metropolis, box, chances)];
+  const [rejection, metropolis] = [curve(view.rejection, box, chances), curve(view.metropolis, box, chances)];
   const [rejectionPen, metropolisPen] = [
     { colour: theme.ink, width: 1.5, dash: [4, 3] },
     { colour: theme.accent, width: 2 },
