@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { pack, toLink } from "../../lib/api/link.js";
 import { answerBox, markOf, partOn, saved, upload } from "./exercises.js";
-import { alert, button, enter, field, iteration, overhang, picture, useSite } from "./page.js";
+import { alert, button, choose, enter, field, iteration, overhang, picture, useSite } from "./page.js";
 import { PHONE } from "./site.js";
 
 const open = useSite();
@@ -126,6 +126,10 @@ test("a figure runs only on the screen, draws the student's answer, and its pin 
   await figure.getByText("1 pinned").waitFor();
   await page.locator("header").getByRole("link", { name: "Report" }).click();
   expect(decodeURIComponent(await page.locator(".pinned img").getAttribute("src"))).toContain("your limit");
+  await button(page, "Remove").press("Enter");
+  await expect.poll(() => page.locator(".pinned").count()).toBe(0);
+  await page.keyboard.press("Enter");
+  await page.reload();
   await page.goto(await page.getByRole("link", { name: "Replay it" }).getAttribute("href"));
   expect(await field(page, "step").inputValue()).toBe("0.75");
   await page.locator("summary", { hasText: "seed" }).click();
@@ -245,4 +249,26 @@ test("a link hides and locks controls, and keeps doing so as the student works",
   await page.goto(new URL("train.html?hide=data&lock=recipe", page.url()).href);
   await expect.poll(() => page.locator(".settings select:enabled").count()).toBe(0);
   await page.locator(".settings select:disabled").first().waitFor();
+});
+
+test("an instructor's drafts outlast any number of other starts, and a misspelt field is named", async () => {
+  const page = await open("exercises.html#write");
+  const text = () => expect.poll(() => field(page, "Sheet").inputValue());
+  const example = await field(page, "Sheet").inputValue();
+  const own = (title) => example.replace("# The random walk", `# ${title}`).replace("ask:", "aks:");
+  for (const title of ["Week 3", "Week 4"]) {
+    await field(page, "Sheet").fill(own(title));
+    await choose(page, "Start from", "likelihood-and-energy");
+    await text().toContain("{sheet} my-likelihood");
+    await choose(page, "Start from", "example");
+    await text().toBe(example);
+  }
+  await page.reload();
+  await page.getByText("Your earlier draft “Week 4” is kept").waitFor();
+  expect(await page.locator("optgroup option").allTextContents()).toEqual(["Week 4", "Week 3"]);
+  for (const title of ["Week 3", "Week 4", "Week 3"]) {
+    await choose(page, "Start from", { label: title });
+    await text().toBe(own(title));
+  }
+  await expect.poll(() => page.getByRole("list", { name: "Errors" }).textContent()).toMatch(/needs ask:.*only aks:/);
 });

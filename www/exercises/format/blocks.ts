@@ -108,7 +108,9 @@ export class Fields {
   required(name: string): Field {
     const field = this.optional(name);
     if (field?.text) return field;
-    throw new SheetError(field?.line ?? this.line, `This needs \`${name}:\`, with a value.`);
+    const others = [...new Set(this.#fields.map((other) => `\`${other.name}:\``))].join(", ");
+    const instead = !field && others ? ` It has only ${others}.` : "";
+    throw new SheetError(field?.line ?? this.line, `This needs \`${name}:\`, with a value.${instead}`);
   }
 
   /** The field `name` among those that directly follow `owner` and are its `details`. */

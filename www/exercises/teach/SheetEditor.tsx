@@ -14,7 +14,7 @@ import { addressOf, openSheet, SHIPPED } from "../work/place.ts";
 import { hasUnsavedWork } from "../work/shelf.ts";
 import { Work } from "../work/work.ts";
 import { Audit } from "./Audit.tsx";
-import { drafts } from "./draft.ts";
+import { drafts, earlierDrafts, replaceDraft } from "./draft.ts";
 import example from "./example.md?raw";
 import { Sharing } from "./Sharing.tsx";
 
@@ -45,19 +45,17 @@ export function SheetEditor() {
 
   const preview = useRef<HTMLElement>(null);
 
-  const replace = (next: string) => {
-    drafts.set("earlier", text);
-    drafts.set("text", next);
-  };
+  const earlier = earlierDrafts();
   const startFrom = async (choice: string) => {
-    if (choice === "example" || choice === "earlier")
-      return replace(choice === "example" ? example : (drafts.get(choice) ?? text));
+    const draft = earlier.find(({ key }) => key === choice);
+    if (draft) return replaceDraft(draft.text, draft.key);
+    if (choice === "example") return replaceDraft(example);
     // With its own id, the copy does not share students' work with the original.
-    replace((await openSheet(choice)).sheet.text.replace("{sheet} ", "{sheet} my-"));
+    replaceDraft((await openSheet(choice)).sheet.text.replace("{sheet} ", "{sheet} my-"));
   };
   const open = async ([file]: File[]) => {
     refusal.value = file && file.size > 4 * MOST_CHARACTERS ? `${file.name} is too large to be a sheet.` : undefined;
-    if (file && !refusal.value) replace(await file.text());
+    if (file && !refusal.value) replaceDraft(await file.text());
   };
   const goTo = (line: number) => {
     const element = area.current as HTMLTextAreaElement;
@@ -97,7 +95,15 @@ export function SheetEditor() {
             {[...SHIPPED.keys()].map((id) => (
               <option key={id}>{id}</option>
             ))}
-            {drafts.get("earlier") !== undefined && <option value="earlier">The draft before this one</option>}
+            {earlier.length > 0 && (
+              <optgroup label="Your earlier drafts">
+                {earlier.map(({ key, title }) => (
+                  <option key={key} value={key}>
+                    {title}
+                  </option>
+                ))}
+              </optgroup>
+            )}
           </select>
           <FileButton accept=".md,.markdown,.txt" onChoose={open}>
             Edit a file…
@@ -119,6 +125,11 @@ export function SheetEditor() {
             (hasUnsavedWork.value ? "This browser cannot store the draft. Save it as a file." : undefined)
           }
         />
+        {earlier[0] && (
+          <p class="hint" role="status">
+            Your earlier draft “{earlier[0].title}” is kept, under <b>Start from…</b>
+          </p>
+        )}
         <textarea
           ref={area}
           aria-label="Sheet"
