@@ -193,7 +193,7 @@ fn stray(character: char) -> Error {
         '{' | '}' => {
             " Use round brackets, as in `e^(-x)`. Blocks after `if`, `for` and `while` are for a sampler's code."
         }
-        '%' => " For a remainder, write `a - b*floor(a/b)`.",
+        '%' => " Write a percentage as a fraction, such as `0.25`, and a remainder as `a - b*floor(a/b)`.",
         '\\' => " Formulas are plain text rather than LaTeX: write `exp(-x^2/2)`.",
         '√' => " Write `sqrt(…)`.",
         '∑' => " Write `sum(…)`.",

@@ -142,7 +142,7 @@ impl Run {
                 population.caveat
             })
         } else if self.is_warming_up() {
-            Some("Figures appear when warm-up is over.")
+            Some("Figures appear with the first draws after warm-up.")
         } else {
             caveat(figures, self.chain_count())
         }

@@ -153,3 +153,19 @@ test("where the page scrolls, as on a projector, the wheel scrolls it and zooms 
   await page.mouse.wheel(0, 100);
   await expect.poll(() => button(page, "Fit").isEnabled()).toBe(true);
 });
+
+test("Pause stops a long warm-up, and Play goes on with it", async () => {
+  const page = await open(await toLink({ target: "logp = -x^2/2", sampler: { kind: "rwm" }, warmup: 1e9 }));
+  await expect.poll(() => position(page)).toMatch(/^Warm-up [1-9]/);
+  await button(page, "Pause").click();
+  const stays = async () => {
+    const before = await position(page);
+    await button(page, "Zoom in").click();
+    await page.waitForTimeout(400);
+    return before === (await position(page));
+  };
+  await expect.poll(stays).toBe(true);
+  const paused = await position(page);
+  await button(page, "Play").click();
+  await expect.poll(() => position(page)).not.toBe(paused);
+});

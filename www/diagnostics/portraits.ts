@@ -1,6 +1,6 @@
 // Four plots of each variable. Each drawing is one column, with a row for every variable shown.
 
-import { extent, max } from "d3-array";
+import { extent, max, maxIndex } from "d3-array";
 import type { Range, Trace } from "../api/index.ts";
 import { across, drawBottomAxis, drawLeftAxis, numberAxis, upwards, variableAxis } from "../plots/axes.ts";
 import { drawDiamonds } from "../plots/divergences.ts";
@@ -65,7 +65,10 @@ export const drawHistograms: Column = (surface, { portraits }) => {
     drawHistogram(surface, histogram, NO_CURVE, (value, density) => [x(value), y(density)]);
     const axis = variableAxis(name, histogram.range, x, 70, 2.5);
     drawBottomAxis(surface, box, { ...axis, title: "" });
-    label(surface, axis.title, [box.left + box.width, box.top + 5], { align: "right", colour: surface.theme.ink });
+    // The name goes in the corner that the bars leave free.
+    const align = maxIndex(histogram.heights) > 0.7 * histogram.heights.length ? "left" : "right";
+    const corner = box.left + (align === "left" ? 0 : box.width);
+    label(surface, axis.title, [corner, box.top + 5], { align, colour: surface.theme.ink });
   });
 };
 

@@ -11,6 +11,7 @@ interface Props {
   speed: number;
   speeds: Range;
   onSpeed(speed: number): void;
+  onPause?(): void;
   onStep(): void;
   onReset(): void;
   /** Where the run has got to. */
@@ -23,10 +24,14 @@ function readSpeed(text: string): number {
   throw new Error("The speed must be above 0. To stop, press Pause.");
 }
 
-export function PlayControls({ playing, ended, speed, speeds, onSpeed, onStep, onReset, children }: Props) {
+export function PlayControls({ playing, ended, speed, speeds, onSpeed, onPause, onStep, onReset, children }: Props) {
+  const toggle = () => {
+    if (playing.value) onPause?.();
+    playing.value = !playing.value;
+  };
   return (
     <div class="transport">
-      <button type="button" class="primary play" disabled={ended} onClick={() => (playing.value = !playing.value)}>
+      <button type="button" class="primary play" disabled={ended} onClick={toggle}>
         {playing.value ? "Pause" : "Play"}
       </button>
       <button type="button" disabled={ended} onClick={onStep}>

@@ -9,7 +9,8 @@ export function ZoomButtons({ panZoom, moved }: { panZoom: PanZoom; moved: boole
       <button type="button" aria-label="Zoom in" onClick={() => panZoom.zoom(1 / 1.5)}>
         +
       </button>
-      <button type="button" disabled={!moved} onClick={() => panZoom.fit()}>
+      {/* A disabled button would drop the keyboard’s focus as soon as it was pressed. */}
+      <button type="button" aria-disabled={!moved} onClick={() => panZoom.fit()}>
         Fit
       </button>
     </span>

@@ -28,6 +28,7 @@ export function Transport({ session, tellsSteps = true }: { session: Session; te
         speed={speed}
         speeds={SPEEDS}
         onSpeed={(value) => session.show({ speed: value })}
+        onPause={() => player.haltWarmup()}
         onStep={() => player.step()}
         onReset={() => session.reset()}
       >

@@ -39,6 +39,7 @@ export class Player {
   #held = false;
   #waiting = false;
   #hurrying = false;
+  #isWarmupHalted = false;
   #behind = false;
   #figuresAreStale = false;
   #stepsAskedFor = 0;
@@ -71,12 +72,19 @@ export class Player {
 
   step(): void {
     this.playing.value = false;
+    this.#isWarmupHalted = false;
     this.#stepsAskedFor += 1;
+  }
+
+  /** A run that starts paused still warms up, to be ready for Step. A press on Pause stops that too. */
+  haltWarmup(): void {
+    this.#isWarmupHalted = true;
   }
 
   /** Hurries through what is left of this run's warm-up. */
   skipWarmup(): void {
     this.#hurrying = true;
+    this.#isWarmupHalted = false;
   }
 
   /** Asks for nothing until `release`, while the run may be being replaced. */
@@ -92,7 +100,7 @@ export class Player {
   restart(first: Promise<Update | undefined>): void {
     this.#arrived = [];
     this.#animation = undefined;
-    this.#hurrying = false;
+    this.#hurrying = this.#isWarmupHalted = false;
     this.#sentOutlook = undefined;
     this.#owed = 1;
     this.ready.value = true;
@@ -148,10 +156,11 @@ export class Player {
       (this.#hurrying || this.#outlook.peek().skipWarmup) && progress.live > 0 && progress.iteration < progress.warmup;
     const isSlow = speed <= FASTEST_ANIMATED;
     const watched = Math.min(watch, progress.chains - 1);
-    if (skipping) return [{ iterations: 0, finishWarmup: true }, 0];
+    if (skipping && (moving || !this.#isWarmupHalted)) return [{ iterations: 0, finishWarmup: true }, 0];
     if (this.#stepsAskedFor > 0) {
       this.#stepsAskedFor -= 1;
-      return [{ iterations: 1, watch: watched, figures: true }, STEP_MILLISECONDS];
+      // The diagnostic plots do not show a step in parts, so there is nothing to wait for.
+      return [{ iterations: 1, watch: watched, figures: true }, this.#outlook.peek().focus ? 1 : STEP_MILLISECONDS];
     }
     if (moving && !this.#animation && this.#owed >= 0.5) {
       const iterations = isSlow ? 1 : Math.round(this.#owed);

@@ -45,7 +45,7 @@ export interface Outlook {
 
 export interface Advance {
   iterations: number;
-  /** Run what is left of warm-up first, as `Outlook.skipWarmup` always does. */
+  /** Run what is left of warm-up first. */
   finishWarmup?: boolean;
   /** The chain whose last iteration is to be told. */
   watch?: number;

@@ -69,7 +69,9 @@ const methods = {
 
   /** An advance that is only meant for the run just asked for. */
   first(advance: Advance, outlook: Outlook): Promise<Update> | undefined {
-    return lastStartSucceeded ? methods.advance(advance, outlook, FIRST_BATCH_MILLISECONDS) : undefined;
+    return lastStartSucceeded
+      ? methods.advance({ ...advance, finishWarmup: outlook.skipWarmup }, outlook, FIRST_BATCH_MILLISECONDS)
+      : undefined;
   },
 
   async advance(
@@ -80,7 +82,7 @@ const methods = {
     const { run } = current();
     const deadline = performance.now() + budget;
     const { iteration, warmup } = run.progress();
-    const unshown = await crew.stepUntil(deadline, finishWarmup || outlook.skipWarmup ? warmup - iteration : 0, run);
+    const unshown = await crew.stepUntil(deadline, finishWarmup ? warmup - iteration : 0, run);
     const watching = watch !== undefined && iterations > 0;
     const left = unshown || (await crew.stepUntil(deadline, iterations - Number(watching), run));
     const story = watching && left === 0 ? run.watch(watch, plottedNames(current().target, outlook.axes)) : undefined;
