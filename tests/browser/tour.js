@@ -135,7 +135,9 @@ async function exercisesPage(page, visit) {
   }
   await page.evaluate(() => scrollTo(0, 0));
   await visit("A sheet");
-  await page.getByRole("link", { name: "See your report" }).click();
+  // Figures above the link are still changing its place, so a click could miss it.
+  await page.getByRole("link", { name: "See your report" }).press("Enter");
+  await page.getByRole("article", { name: "Report" }).waitFor();
   await page.locator(".pinned img").first().waitFor();
   await visit("Its report");
 
