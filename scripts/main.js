@@ -4,7 +4,7 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { findChromium } from "./chromium.js";
-import { fail, finish, installPackages, installRust, run, runBeside, WASM } from "./tools.js";
+import { fail, finish, installPackages, installWasmTarget, run, runBeside, WASM } from "./tools.js";
 
 const [name = "", ...options] = process.argv.slice(2);
 
@@ -98,6 +98,6 @@ const commands = {
 const command = commands[name] ?? fail(`The commands are: ${Object.keys(commands).join(", ")}`);
 if (name !== "prepare" || !isPlainInstall()) {
   installPackages();
-  installRust();
+  installWasmTarget();
   await command();
 }

@@ -3,12 +3,9 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, statSync } from "node:fs";
-import { constants, homedir, setPriority } from "node:os";
-import { delimiter, join } from "node:path";
+import { constants, setPriority } from "node:os";
 
 export const WASM = "wasm32-unknown-unknown";
-const CONDA_RUST = "1.96.0";
-const CONDA_PREFIX = join(homedir(), ".cache", "mixwell", "rust");
 
 // Windows finds npm's launchers only through a shell.
 const SPAWNING = /** @type {const} */ ({ stdio: "inherit", shell: process.platform === "win32" });
@@ -58,16 +55,7 @@ function hasWasmTarget() {
   return existsSync(String(stdout).trim());
 }
 
-/** Puts a Rust with the WebAssembly target on the PATH: rustup's if it can be had, else conda-forge's. */
-export function installRust() {
-  if (hasWasmTarget()) return;
-  if (!existsSync(join(CONDA_PREFIX, "lib", "rustlib", WASM))) {
-    attempt(["rustup", "target", "add", WASM], { timeout: 90_000 });
-    if (hasWasmTarget()) return;
-    const packages = [`rust=${CONDA_RUST}`, `rust-std-${WASM}=${CONDA_RUST}`];
-    const create = ["create", "-y", "-q", "-p", CONDA_PREFIX, "--override-channels", "-c", "conda-forge", ...packages];
-    ["micromamba", "mamba", "conda"].some((program) => attempt([program, ...create]).status === 0);
-  }
-  process.env.PATH = join(CONDA_PREFIX, "bin") + delimiter + process.env.PATH;
+export function installWasmTarget() {
+  if (!hasWasmTarget()) attempt(["rustup", "target", "add", WASM]);
   if (!hasWasmTarget()) fail(`Rust's ${WASM} target is missing. Install it with: rustup target add ${WASM}`);
 }

@@ -22,7 +22,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
+          node-version: 26
           cache: npm
       - run: rustup toolchain install stable --profile minimal --target wasm32-unknown-unknown --no-self-update
       - run: npm run build

@@ -129,7 +129,7 @@ impl LogDensity for Energy {
         self.network.evaluate(points, logp, gradients);
         let Normal { mu, sigma } = self.normal;
         logp.iter_mut()
-            .zip(points.chunks_exact(2))
+            .zip(points.as_chunks::<2>().0)
             .for_each(|(logp, point)| *logp -= self.normal.energy(point));
         for (at, (gradient, x)) in gradients.iter_mut().zip(points).enumerate() {
             *gradient -= (x - mu[at % 2]) * (1.0 / square(sigma));

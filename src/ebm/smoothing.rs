@@ -64,7 +64,7 @@ fn distinct(values: Vec<f64>) -> Vec<f64> {
 
 /// The usual gap between a column's values. It matters for counts and rounded values, which lie on lines.
 fn spacing(values: Vec<f64>) -> f64 {
-    quantile(&sorted(distinct(values).windows(2).map(|pair| pair[1] - pair[0]).collect()), 0.5)
+    quantile(&sorted(distinct(values).array_windows().map(|[low, high]| high - low).collect()), 0.5)
 }
 
 /// The bandwidth of the kernel density estimate that best predicts each point from the others.

@@ -85,8 +85,7 @@ impl Painting {
         self.segments.clear();
         let mut below = 0.0;
         for &Stroke { width, ref points, .. } in due() {
-            let mut pieces: Vec<[f64; 4]> =
-                points.windows(4).step_by(2).map(|p| [p[0], p[1], p[2], p[3]]).collect();
+            let mut pieces: Vec<[f64; 4]> = points.array_windows().step_by(2).copied().collect();
             let length_of = |[x, y, to_x, to_y]: [f64; 4]| (square(to_x - x) + square(to_y - y)).sqrt();
             let length: f64 = pieces.iter().copied().map(length_of).sum();
             if length == 0.0 {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub fn pack<T: Serialize>(value: &T) -> Vec<u8> {
-    postcard::to_allocvec(value).expect("plain data can be written")
+    postcard::to_vec(value).expect("plain data can be written")
 }
 
 pub fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {

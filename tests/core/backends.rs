@@ -159,7 +159,7 @@ fn inlined_log_gamma_and_digamma_agree_with_libm_and_with_closed_forms() {
     for x in [1.0, 2.0, 10.0, 1e-300, 1e299, 1e301, 0.0, -2.5, -3.0, f64::INFINITY].into_iter().chain(sizes) {
         assert_close(log_gamma(x), libm::lgamma(x), 2e-14, &format!("log Γ({x})"));
     }
-    const EULER: f64 = 0.577_215_664_901_532_9;
+    use std::f64::consts::EULER_GAMMA as EULER;
     for (start, mut expected) in [(1.0, -EULER), (0.5, -EULER - 2.0 * std::f64::consts::LN_2)] {
         for x in (0..40).map(|whole| start + f64::from(whole)) {
             assert_close(math::digamma(x), expected, 1e-14, &format!("ψ({x})"));

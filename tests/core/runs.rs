@@ -88,7 +88,7 @@ fn bounded_unknowns_get_their_jacobian() {
     let target = "param a > 1\nparam b < 0\nparam c in (2, 4)\nlogp = gamma_lpdf(a - 1, 3, 1) + 2b + beta_lpdf((c - 2)/2, 2, 6)\nlog_b = log(-b)";
     for kind in ["mala", "rwm", "hmc"] {
         let run = stepped(json!({ "target": target, "sampler": { "kind": kind }, "chains": 64 }), 3000);
-        let euler = 0.577_215_664_9;
+        let euler = std::f64::consts::EULER_GAMMA;
         for (name, mean) in [("a", 4.0), ("b", -0.5), ("c", 2.5), ("log_b", -euler - log(2.0))] {
             Estimate::over_chains(&run, name, |x| x).check(mean, 0.0, &format!("{name} by {kind}")).unwrap();
         }

@@ -224,7 +224,7 @@ impl<'a> Emitter<'a> {
 }
 
 fn is_consecutive(indices: &Indices) -> bool {
-    indices.windows(2).all(|pair| pair[1] == pair[0] + 1)
+    indices.array_windows().all(|&[index, next]| next == index + 1)
 }
 
 /// Pushes the workspace's address plus the offset that `table` holds for one element of the group.

@@ -47,7 +47,7 @@ impl Sweeper {
                 continue;
             };
             let walk = self.mover.walk(&mut self.typed, start.repeat(FROM_EACH_START), 1, work)?;
-            for point in self.typed.coordinates(walk.positions()).chunks_exact(2) {
+            for point in self.typed.coordinates(walk.positions()).as_chunks::<2>().0 {
                 let mut row = [FURTHEST; 2];
                 if point.iter().all(|value| value.is_finite()) {
                     row[first] = score_of(opening.cdf(point[first]));
@@ -67,7 +67,7 @@ impl Sweeper {
 /// In standard errors, which are never taken to be below those of a right sweep.
 fn surprise(feature: Feature, scores: &[f64]) -> f64 {
     let mut average = Average::default();
-    scores.chunks_exact(2).for_each(|row| average.add(feature.of(row) - feature.mean()));
+    scores.as_chunks::<2>().0.iter().for_each(|row| average.add(feature.of(row) - feature.mean()));
     let variance = match feature {
         Feature::Spread(_) => 2.0,
         Feature::Share(..) => feature.mean() * (1.0 - feature.mean()),

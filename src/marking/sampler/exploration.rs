@@ -110,7 +110,7 @@ fn is_on_lattice(
         let mut values = sorted(column(walk.positions(), start.len(), axis));
         values.retain(|&value| value != start[axis]);
         let reach = values.iter().fold(0.0, |reach, value| (value - start[axis]).abs().max(reach));
-        let distinct = 1 + values.windows(2).filter(|pair| pair[1] - pair[0] > 1e-9 * reach).count();
+        let distinct = 1 + values.array_windows().filter(|[low, high]| high - low > 1e-9 * reach).count();
         values.len() >= 20 && 3 * distinct < values.len()
     };
     Ok((0..start.len()).any(is_few))

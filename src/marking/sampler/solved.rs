@@ -97,11 +97,12 @@ impl Solved {
             }
             work.charge(weights.len() as f64 * (QUANTILE_PRICE + self.prices()[1]))?;
             let scores = self.scores(&self.typed.positions(&points));
-            let rows = || scores.chunks_exact(3).zip(&weights).filter(|(row, _)| !row[0].is_nan());
+            let rows = || scores.as_chunks::<3>().0.iter().zip(&weights).filter(|(row, _)| !row[0].is_nan());
             let total: f64 = rows().map(|(_, weight)| weight).sum();
             for (average, expected) in averages.iter_mut().zip(&self.expectations) {
-                average
-                    .add(rows().map(|(row, weight)| weight * expected.feature.of(row)).sum::<f64>() / total);
+                average.add(
+                    rows().map(|(row, weight)| weight * expected.feature.of(&row[..])).sum::<f64>() / total,
+                );
             }
         }
         for (expected, average) in self.expectations.iter_mut().zip(averages) {

@@ -189,7 +189,7 @@ impl Tempering {
         let refusals: Vec<f64> =
             self.tallies[..last].iter().map(|tally| 1.01 - tally.swaps / self.tallied).collect();
         let (share, mut below, mut passed) = (refusals.iter().sum::<f64>() / last as f64, 0, 0.0);
-        for at in 1..last {
+        for (at, rung) in self.rungs[..last].iter_mut().enumerate().skip(1) {
             while passed + refusals[below] < share * at as f64 {
                 passed += refusals[below];
                 below += 1;
@@ -203,7 +203,7 @@ impl Tempering {
                 log(1.0 - along) * (1.0 + 10.0 * (refusals[below] - 0.7).max(0.0) / 0.3)
             };
             let nearest = (below + usize::from(along > 0.5)).min(last - 1);
-            self.rungs[at] = Rung { beta: (colder * exp(reach)).max(1e-300), ..old[nearest].clone() };
+            *rung = Rung { beta: (colder * exp(reach)).max(1e-300), ..old[nearest].clone() };
         }
     }
 

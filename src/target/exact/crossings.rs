@@ -56,7 +56,8 @@ impl Borders {
     /// The places at which some function changes sign.
     pub fn crossings(&mut self, line: Line, mesh: &Mesh) -> Vec<f64> {
         let count = self.count;
-        let nodes = mesh.edges.windows(2).flat_map(|ends| (0..4).map(|index| node(ends[0], ends[1], index)));
+        let nodes =
+            mesh.edges.array_windows().flat_map(|&[from, to]| (0..4).map(move |index| node(from, to, index)));
         let mut places: Vec<f64> = nodes.chain(mesh.edges.last().copied()).collect();
         let mut values = self.at(line, &places);
 

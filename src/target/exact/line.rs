@@ -142,7 +142,8 @@ impl Integrator<'_, '_> {
     }
 
     fn cover(&mut self, edges: &[f64]) -> Result<Vec<Panel>, Stopped> {
-        let nodes = edges.windows(2).flat_map(|ends| (0..4).map(|index| node(ends[0], ends[1], index)));
+        let nodes =
+            edges.array_windows().flat_map(|&[from, to]| (0..4).map(move |index| node(from, to, index)));
         self.read_at(nodes.chain(edges.last().copied()))?;
         let logs = &self.logs;
         let rises = |end: usize, beyond: usize| {

@@ -40,7 +40,7 @@ impl Mesh {
     /// Halves each panel until it has become `parts` of them, a power of two.
     pub fn subdivided(&self, parts: usize) -> Mesh {
         (0..parts.ilog2()).fold(self.clone(), |mesh, _| {
-            mesh.with(mesh.edges.windows(2).map(|ends| middle(ends[0], ends[1])))
+            mesh.with(mesh.edges.array_windows().map(|&[from, to]| middle(from, to)))
         })
     }
 }

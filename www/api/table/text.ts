@@ -125,7 +125,7 @@ function withoutComments(text: string, header: number | undefined): [string, Lin
 
 /** A line is split into cells before they can be counted. */
 function checkLines(text: string): void {
-  for (let from = 0; from + LIMITS.lineCharacters < text.length; ) {
+  for (let from = 0; from + LIMITS.lineCharacters < text.length;) {
     const next = text.lastIndexOf("\n", from + LIMITS.lineCharacters) + 1;
     if (next <= from)
       throw refusal(`A line of this file is past the limit of ${counted(LIMITS.lineCharacters, "character")}.`);

@@ -86,7 +86,7 @@ async function* perform(worker: Remote<TrialWorker>, plan: TrialPlan): AsyncGene
   try {
     await worker.call("begin", plan);
     yield { done: 0 };
-    for (let done = 0; done < 1; ) {
+    for (let done = 0; done < 1;) {
       const progress = await worker.call("advance");
       done = progress.done;
       yield progress;
