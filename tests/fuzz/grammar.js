@@ -1,6 +1,6 @@
 // Texts that follow the grammar of formulas and of code, whether or not they make sense.
 
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 const words = (text) => fc.constantFrom(...text.split(" "));
 /** A template whose gaps are filled from arbitraries. */

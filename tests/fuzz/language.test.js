@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import katex from "katex";
 import { checkFormula, describeTarget, init, Run, samplerCode, Trainer, trainingOptions } from "mixwell";
 import { expect } from "vitest";

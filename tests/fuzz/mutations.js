@@ -1,6 +1,6 @@
 // Small changes to good input: to its text, its bytes or its JSON.
 
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 const ODD_TEXT = [
   ..."\0\t\r\n\u00a0\u2028\u200b\ufeff\ud800²⁻∞−×σ₁𝑥😀é\u0301#\"'`$\\",

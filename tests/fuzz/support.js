@@ -2,7 +2,7 @@
 // With FUZZ_SECONDS set, each tries fresh ones for that long.
 
 import { runInNewContext } from "node:vm";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 
 const SECONDS = Number(process.env.FUZZ_SECONDS ?? 0);
@@ -10,7 +10,7 @@ const HANG_MILLISECONDS = 20_000;
 
 export function property(name, runs, arbitrary, holds) {
   const quick = { seed: 1, numRuns: runs };
-  const long = { numRuns: 1e9, interruptAfterTimeLimit: 1000 * SECONDS };
+  const long = { numRuns: 1e9, plugins: [fc.interruptAfterTimeLimit(1000 * SECONDS)] };
   let tried = 0;
   const attempt = async (input) => {
     tried += 1;
