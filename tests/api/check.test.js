@@ -54,3 +54,9 @@ test("Gibbs code is checked with data, and a verdict repeats", () => {
   expect(checkSampler(question)).toEqual(verdict);
   expect(checkSampler({ ...question, code: "mu = normal_rng(3, 1/4)" }).message).toContain("where 0.25 is right");
 });
+
+test("a tail that is short by chance does not fail right code", () => {
+  // Under this seed, few chains of the screen or of its retest are in the upper tail of the gamma.
+  const code = samplerCode({ kind: "hmc", step: 0.3, leapfrogs: 40 });
+  expect(checkSampler({ code, seed: 233 }).outcome).toBe("passed");
+});

@@ -24,6 +24,8 @@ const HOPELESS: f64 = 1.5;
 const RESERVE: f64 = 0.45 * BUDGET;
 /// An error of this many standard errors is found 19 times in 20.
 const FOUND: f64 = 4.7;
+/// A share below this is of a tail.
+const RARE: f64 = 0.1;
 
 pub enum Fault {
     /// In one step or a few, a chain went from this position to one that is impossible.
@@ -69,6 +71,8 @@ struct Statistic {
     slack: f64,
     /// How far S moves for each unit of error in the feature's limit.
     gain: f64,
+    /// Whether the feature counts the few chains that are in a tail.
+    is_rare: bool,
 }
 
 impl Statistic {
@@ -82,15 +86,18 @@ impl Statistic {
             variance: sums.covariance(weights, weights),
             // The last term is for rounding, in chains that all but stand still.
             slack: expected.slack * forgotten * readings + 1e-9,
+            is_rare: matches!(expected.feature, Feature::Share(..)) && expected.mean < RARE,
             gain: forgotten * readings - sums.covariance(weights, FIRST) / spread,
         }
     }
 
     /// In standard errors. A sample that lacks the rare large values has both a low mean and a low variance,
-    /// so the variance is never taken to be below the screen's.
+    /// so the variance is never taken to be below the screen's. A screen that finds a tail short lacks them too,
+    /// so the missing chains are added to the variance, as they would be for a count.
     fn surprise(&self, sums: &Sums) -> f64 {
         let (mean, variance) = (sums.mean(self.weights), sums.covariance(self.weights, self.weights));
-        let error = (variance.max(self.variance).max(1e-300) / sums.products[0][0]).sqrt();
+        let missing = if self.is_rare { (-mean).max(0.0) } else { 0.0 };
+        let error = ((variance.max(self.variance) + missing).max(1e-300) / sums.products[0][0]).sqrt();
         (mean.abs() - self.slack).max(0.0).copysign(mean) / error
     }
 
