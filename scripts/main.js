@@ -76,8 +76,9 @@ const commands = {
   async test() {
     findChromium();
     await build();
-    // Browser tests spend much of their time waiting, which the statistical ones can use.
-    await finish([testCrate(), runBeside(["npx", "vitest", "run", ...options])]);
+    // Browser tests spend much of their time waiting, which the others can use.
+    const suites = options.length > 0 ? [options] : [["tests/browser"], ["--exclude", "tests/browser/**"]];
+    await finish([testCrate(), ...suites.map((suite) => runBeside(["npx", "vitest", "run", ...suite]))]);
   },
   async lint() {
     run("cargo", "fmt", "--all", "--check");
